@@ -22,6 +22,16 @@ public interface Context {
 
     Clock clock();
 
+    /** The day that is being read again, if this is a backfill. */
+    default Optional<Backfill> backfill() {
+        return Optional.empty();
+    }
+
+    /** The clock of {@code now()} and of times that are written into data. Waits go by {@link #clock()}. */
+    default Clock dataClock() {
+        return backfill().map(Backfill::clock).orElseGet(this::clock);
+    }
+
     /** Opens a transaction. Several may be open at once. Steps and services have none. */
     Transaction begin();
 

@@ -20,4 +20,7 @@ public @interface Processor {
 
     /** What a crash can do to the data that passes here. Settings may lower it: see {@code Guaranteed}. */
     Guarantee guarantee() default Guarantee.EXACTLY_ONCE;
+
+    /** Whether a {@link Task} touches nothing outside the flow, as a step does not, so that a flow's tests run it. */
+    boolean inside() default false;
 }

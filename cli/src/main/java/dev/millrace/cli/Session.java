@@ -41,7 +41,7 @@ final class Session {
     private volatile Optional<Running> running = Optional.empty();
 
     /** An engine, and its end: idleness in a batch job, and otherwise only a fault. */
-    private record Running(Plan plan, Engine engine, FutureTask<Boolean> end) {}
+    private record Running(Engine engine, FutureTask<Boolean> end) {}
 
     Session(Path file, Path data, FlowOptions flowOptions, RunOptions options) {
         this.file = file;
@@ -78,7 +78,7 @@ final class Session {
                     idle = awaitIdle();
                     progress.show(status());
                     if (!options.untilIdle && !options.noReload && changes.poll()) {
-                        reload(folder);
+                        reload();
                     }
                 }
             } finally {
@@ -95,7 +95,7 @@ final class Session {
     }
 
     private List<ConnectionPlan> connections() {
-        return running.map(each -> each.plan().connections()).orElse(List.of());
+        return running.map(each -> each.engine().plan().connections()).orElse(List.of());
     }
 
     private void start(Plan plan, DataFolder folder) throws IOException {
@@ -106,7 +106,7 @@ final class Session {
                 tuning.cores(),
                 !options.untilIdle,
                 tuning.fusing());
-        Engine engine = Engine.start(options.paused ? plan.withSourcesDisabled() : plan, folder, environment);
+        Engine engine = options.paused ? Engine.startPaused(plan, folder, environment) : Engine.start(plan, folder, environment);
         FutureTask<Boolean> end = new FutureTask<>(() -> {
             if (options.untilIdle) {
                 return engine.runUntilIdle();
@@ -117,7 +117,7 @@ final class Session {
         Thread watcher = new Thread(end, "millrace-watcher");
         watcher.setDaemon(true);
         watcher.start();
-        running = Optional.of(new Running(plan, engine, end));
+        running = Optional.of(new Running(engine, end));
     }
 
     private boolean awaitIdle() throws InterruptedException {
@@ -130,22 +130,18 @@ final class Session {
         }
     }
 
-    /** Queues and state are on disk, so a reload is a clean stop and a start. */
-    private void reload(DataFolder folder) throws IOException {
+    private void reload() throws IOException {
         LoadedFlow loaded = flowOptions.loader(FlowLoader.Purpose.RUN).load(file);
         loaded.problems().forEach(problem -> log.warn(problem.toString()));
         if (loaded.plan().isEmpty()) {
             log.error(file + " has changed and is now invalid. The flow runs on as it was.");
             return;
         }
-        Running old = running.orElseThrow();
-        old.engine().close();
         try {
-            start(loaded.plan().get(), folder);
-            log.info("Reloaded " + file + ".");
+            log.info("Reloaded " + file + ". "
+                    + running.orElseThrow().engine().reload(loaded.plan().get()));
         } catch (RefusedException e) {
             log.error(e.getMessage() + " The flow runs on as it was.");
-            start(old.plan(), folder);
         }
     }
 

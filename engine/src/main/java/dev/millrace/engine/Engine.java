@@ -4,24 +4,38 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Log;
 import dev.millrace.engine.content.ContentStore;
 import dev.millrace.engine.provenance.StoredEvent;
+import dev.millrace.engine.queue.Edits;
+import dev.millrace.engine.queue.QueueRef;
+import dev.millrace.engine.queue.Queues;
+import dev.millrace.engine.run.Changes;
 import dev.millrace.engine.run.Environment;
+import dev.millrace.engine.run.Once;
 import dev.millrace.engine.run.ProcessorStatus;
+import dev.millrace.engine.run.RunState;
 import dev.millrace.engine.run.RunningFlow;
+import dev.millrace.engine.run.Sample;
+import dev.millrace.engine.run.Setup;
+import dev.millrace.engine.run.Switches;
 import dev.millrace.engine.run.Tally;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.storage.StorageException;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
+import dev.millrace.engine.store.StateKey;
 import dev.millrace.flow.plan.Plan;
+import dev.millrace.flow.plan.ProcessorPlan;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Runs one flow on one storage.
@@ -33,13 +47,13 @@ public final class Engine implements AutoCloseable {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(50);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
-    private final Plan plan;
     private final Storage storage;
     private final Environment environment;
     private final Log log;
     private final Map<String, Tally> totals = new ConcurrentHashMap<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private volatile RunningFlow flow;
+    private volatile Switches switches;
 
     /** Completes when {@link #flow} has been replaced. */
     private volatile CompletableFuture<Void> replaced = new CompletableFuture<>();
@@ -48,12 +62,12 @@ public final class Engine implements AutoCloseable {
     private boolean closed;
     private Duration pause = FIRST_PAUSE;
 
-    private Engine(Plan plan, Storage storage, Environment environment) {
-        this.plan = plan;
+    private Engine(Switches switches, Storage storage, Environment environment) {
+        this.switches = switches;
         this.storage = storage;
         this.environment = environment;
         this.log = environment.engineLog();
-        this.flow = open(plan, storage, environment, totals);
+        this.flow = open(switches.setup(), storage, environment, totals);
     }
 
     /**
@@ -63,9 +77,124 @@ public final class Engine implements AutoCloseable {
      * @throws StorageException if the storage cannot be opened
      */
     public static Engine start(Plan plan, Storage storage, Environment environment) {
-        Engine engine = new Engine(plan, storage, environment);
+        return start(Switches.running(plan), storage, environment);
+    }
+
+    /** Does the same with the sources stopped. What is queued is still delivered. */
+    public static Engine startPaused(Plan plan, Storage storage, Environment environment) {
+        return start(Switches.paused(plan), storage, environment);
+    }
+
+    private static Engine start(Switches switches, Storage storage, Environment environment) {
+        Engine engine = new Engine(switches, storage, environment);
         engine.watch();
         return engine;
+    }
+
+    /** The flow that runs, whatever has been stopped in it. */
+    public Plan plan() {
+        return switches.plan();
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    /**
+     * Runs another plan. Processors that it leaves alone go on, with their open files and connections.
+     *
+     * @throws RefusedException if it would strand data or a processor cannot be made; the old plan then runs on
+     */
+    public synchronized Changes reload(Plan plan) {
+        return change(switches.withPlan(plan));
+    }
+
+    /** Starts a processor, a group or, with the empty path, the whole flow. */
+    public synchronized void start(String scope) {
+        change(switches.start(scope));
+        log.info("Started " + named(scope) + ".");
+    }
+
+    /** Stops the same, and returns once they have closed what they had open. Their input waits. */
+    public synchronized void stop(String scope) {
+        change(switches.stop(scope));
+        log.info("Stopped " + named(scope) + ".");
+    }
+
+    /** Fires the running ones now, and begins one run of the stopped ones, after which they stop again. */
+    public synchronized void runOnce(String scope) {
+        Set<Once> earlier = switches.runs();
+        change(switches.runOnce(scope));
+        flow.fire(switches.within(scope));
+        for (Once run : switches.runs()) {
+            if (!earlier.contains(run)) {
+                var unused = flow.endOf(run).thenRun(() -> inBackground("run-once", () -> endRun(run)));
+            }
+        }
+    }
+
+    /** The state of each processor, in the plan's order. */
+    public Map<String, RunState> runStates() {
+        return switches.states();
+    }
+
+    /** A live view of a processor's positions, watermarks and intents. */
+    public NavigableMap<String, String> state(String path) {
+        Switches.require(plan(), path);
+        return flow.repository().state().of(path, StateKey.Table.PROCESSOR);
+    }
+
+    /** Removes those of a stopped processor, and returns how many values there were. */
+    public synchronized int clearState(String path) {
+        switches.requireStopped(path, "clear its state");
+        int count = edits().clear(path, StateKey.Table.PROCESSOR);
+        log.info("Cleared the state of '" + path + "'.");
+        return count;
+    }
+
+    public Queues queues() {
+        return new Queues(flow.repository(), plan());
+    }
+
+    /** Drops what a queue holds now, apart from what its processor is working on, and returns how many that was. */
+    public synchronized long empty(QueueRef queue) {
+        if (queue.kind() == QueueRef.QueueKind.HELD) {
+            switches.requireStopped(queue.path(), "drop what it holds");
+        }
+        long count = edits().drop(queue.path(), queues().of(queue));
+        log.info("Emptied a queue of '" + queue.path() + "', which held " + count + ".");
+        return count;
+    }
+
+    /** Makes a processor's failed FlowFiles the input of a processor, usually the same. Returns how many. */
+    public long retry(String path, String target) {
+        Switches.require(plan(), path);
+        return feed(target, Edits.RETRIED, input -> edits().retry(path, input));
+    }
+
+    /** Gives a processor input that comes by no connection. No reload runs while the action commits to the queue. */
+    public synchronized <T> T feed(String path, String detail, Function<QueueName, T> action) {
+        requireRunning();
+        Switches.require(plan(), path);
+        if (!plan().fed().contains(path)) {
+            throw new RefusedException("'" + path + "' has no input. Name a processor after it that has.");
+        }
+        QueueName input = new QueueName(path, QueueName.Kind.INPUT, detail);
+        flow.feed(input);
+        return action.apply(input);
+    }
+
+    /** Waits until so many FlowFiles have left a processor, or the time is over, and gives their first bytes. */
+    public List<Sample> tap(String path, Optional<String> relationship, int count, int maxBytes, Duration patience)
+            throws InterruptedException {
+        ProcessorPlan processor = Switches.require(plan(), path);
+        relationship.ifPresent(name -> Switches.require(processor, name));
+        return flow.tap(path, relationship, count, maxBytes, patience);
+    }
+
+    /** Runs an action when the engine has ended, on the thread that ends it. */
+    public void onEnd(Runnable action) {
+        var unused = ended.whenComplete((nothing, fault) -> action.run());
     }
 
     /**
@@ -126,19 +255,61 @@ public final class Engine implements AutoCloseable {
         notifyAll();
     }
 
-    private static RunningFlow open(Plan plan, Storage storage, Environment environment, Map<String, Tally> totals) {
+    private Changes change(Switches next) {
+        requireRunning();
+        Setup setup = next.setup();
+        try {
+            return flow.change(setup);
+        } finally {
+            // Even if the storage has failed since, this is what its data has been fitted to.
+            if (flow.setup().equals(setup)) {
+                switches = next;
+            }
+        }
+    }
+
+    private synchronized void endRun(Once run) {
+        try {
+            if (running) {
+                change(switches.ended(Set.of(run)));
+            }
+        } catch (RefusedException | StorageException e) {
+            log.warn("A single run could not be ended: " + e.getMessage());
+        }
+    }
+
+    private Edits edits() {
+        requireRunning();
+        return new Edits(flow.repository(), environment.clock());
+    }
+
+    private void requireRunning() {
+        if (!running) {
+            throw new RefusedException(
+                    closed ? "The node is stopping." : "The data folder is failing, so nothing can be changed now.");
+        }
+    }
+
+    private static String named(String scope) {
+        return scope.isEmpty() ? "the whole flow" : "'" + scope + "'";
+    }
+
+    private static void inBackground(String name, Runnable action) {
+        Thread thread = new Thread(action, "millrace-" + name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private static RunningFlow open(Setup setup, Storage storage, Environment environment, Map<String, Tally> totals) {
         Repository repository = Repository.open(storage, ContentStore.DEFAULT_SEGMENT_BYTES, environment.engineLog());
         return RunningFlow.start(
-                plan, storage, repository, environment, path -> totals.computeIfAbsent(path, key -> new Tally()));
+                setup, storage, repository, environment, path -> totals.computeIfAbsent(path, key -> new Tally()));
     }
 
     private void watch() {
         long startedAt = System.nanoTime();
-        var unused = flow.failure().thenAccept(cause -> {
-            Thread recovery = new Thread(() -> recover(cause, System.nanoTime() - startedAt), "millrace-recovery");
-            recovery.setDaemon(true);
-            recovery.start();
-        });
+        var unused = flow.failure()
+                .thenAccept(cause -> inBackground("recovery", () -> recover(cause, System.nanoTime() - startedAt)));
     }
 
     private synchronized void recover(Throwable cause, long nanosLived) {
@@ -174,7 +345,8 @@ public final class Engine implements AutoCloseable {
 
     private void reopen() {
         try {
-            flow = open(plan, storage, environment, totals);
+            switches = switches.ended(switches.runs());
+            flow = open(switches.setup(), storage, environment, totals);
         } catch (StorageException e) {
             log.error(e.getMessage() + " This is tried again.");
             return;

@@ -2,30 +2,23 @@ package dev.millrace.engine;
 
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Log;
-import dev.millrace.api.Workspace;
 import dev.millrace.engine.content.ContentStore;
+import dev.millrace.engine.queue.Edits;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.Storage;
-import dev.millrace.engine.store.Commit;
 import dev.millrace.engine.store.DurableQueue;
-import dev.millrace.engine.store.Item;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.engine.store.StateKey;
-import dev.millrace.engine.store.Transfers;
+import java.time.Clock;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** What an operator can do to the storage of a flow that is not running. */
 public final class StoredData implements AutoCloseable {
-    private static final String RETRIED = "retried";
-
     private final Repository repository;
 
     /** A queue that holds something. */
@@ -69,29 +62,19 @@ public final class StoredData implements AutoCloseable {
                     "'" + target + "' is a source, and takes no input. Name a processor after it with"
                             + " --to, or remove the FlowFiles with 'millrace queue drop " + path + "'.");
         }
-        QueueName input = new QueueName(target, QueueName.Kind.INPUT, RETRIED);
-        return Transfers.move(repository, repository.queue(QueueName.failures(path)), input, StoredData::withoutCause);
+        return edits().retry(path, new QueueName(target, QueueName.Kind.INPUT, Edits.RETRIED));
     }
 
     public long drop(String path, Set<QueueName.Kind> kinds) {
-        return of(repository, path, kinds).stream()
-                .mapToLong(queue -> Transfers.drop(repository, queue))
-                .sum();
+        return edits().drop(path, of(repository, path, kinds));
     }
 
     /** Drops a processor's FlowFiles and state, and returns how many FlowFiles that was. */
     public long forget(String path) {
         long dropped = drop(path, EnumSet.allOf(QueueName.Kind.class));
-        Commit commit = repository.begin(0);
         for (StateKey.Table table : StateKey.Table.values()) {
-            repository
-                    .state()
-                    .of(path, table)
-                    .keySet()
-                    .forEach(name -> commit.set(new StateKey(path, table, name), Optional.empty()));
+            edits().clear(path, table);
         }
-        repository.submit(commit);
-        repository.awaitDurable();
         return dropped;
     }
 
@@ -107,9 +90,7 @@ public final class StoredData implements AutoCloseable {
                 .toList();
     }
 
-    private static Item withoutCause(Item item) {
-        Map<String, String> attributes = new HashMap<>(item.attributes());
-        attributes.remove(Workspace.FAILURE_CAUSE);
-        return item.withOnly(attributes);
+    private Edits edits() {
+        return new Edits(repository, Clock.systemUTC());
     }
 }

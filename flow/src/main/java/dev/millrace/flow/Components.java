@@ -3,8 +3,10 @@ package dev.millrace.flow;
 import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
+import dev.millrace.flow.model.Problem;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.model.Suggestions;
+import dev.millrace.flow.plan.Definition;
 import dev.millrace.flow.plan.Factory;
 import dev.millrace.flow.plan.ServicePlan;
 import dev.millrace.flow.settings.Binder;
@@ -53,7 +55,7 @@ final class Components {
     }
 
     Binder binder(Group group, String path) {
-        return new Binder(new Scope(group, path), problems);
+        return new Binder(new Scope(group, path, problems), problems);
     }
 
     /** A component's mapping, placed at its name, which is where a missing setting is reported. */
@@ -67,20 +69,46 @@ final class Components {
     }
 
     /** Binds the keys that are not reserved to the type's settings. */
-    Optional<Bound> settings(
+    Settings settings(ComponentType type, Node.Fields body, Collection<String> reserved, Group group, String path) {
+        return bind(type, body, reserved, new Scope(group, path, problems));
+    }
+
+    /** Does the same for a disabled processor. That may be unfinished, so its faults are only warnings. */
+    Settings unfinishedSettings(
             ComponentType type, Node.Fields body, Collection<String> reserved, Group group, String path) {
-        List<Node.Field> own = body.fields().stream()
-                .filter(field -> !reserved.contains(field.key()))
-                .toList();
-        return binder(group, path).bind(type.settings(), type.name(), new Node.Fields(own, body.location()), reserved);
+        Problems own = new Problems();
+        Settings settings = bind(type, body, reserved, new Scope(group, path, own));
+        for (Problem problem : own.sorted()) {
+            if (problem.severity() == Problem.Severity.ERROR) {
+                problems.warning(problem.location(), problem.message());
+            } else {
+                problems.accept(problem);
+            }
+        }
+        return settings;
     }
 
     static Factory factory(ComponentType type, Optional<Bound> settings, String path) {
         Optional<Bound.Recipe> recipe = settings.map(Bound::recipe);
         return (context, live) -> type.create(
                 recipe.orElseThrow(() -> new IllegalStateException(path + " was only checked, and lacks a parameter."))
-                        .make(context.clock(), live),
+                        .make(context.dataClock(), live),
                 context);
+    }
+
+    private Settings bind(ComponentType type, Node.Fields body, Collection<String> reserved, Scope scope) {
+        List<Node.Field> own = body.fields().stream()
+                .filter(field -> !reserved.contains(field.key()))
+                .toList();
+        Optional<Bound> bound = new Binder(scope, scope.faults)
+                .bind(type.settings(), type.name(), new Node.Fields(own, body.location()), reserved);
+        List<String> faults = scope.faults == problems
+                ? List.of()
+                : scope.faults.sorted().stream()
+                        .filter(problem -> problem.severity() == Problem.Severity.ERROR)
+                        .map(Problem::message)
+                        .toList();
+        return new Settings(bound, new Definition(own, scope.resolved, bound.map(Bound::sample), faults));
     }
 
     private Optional<ComponentType> type(Node.Fields body, Group group, String kind, List<ComponentType> candidates) {
@@ -113,30 +141,33 @@ final class Components {
                 problems.error(use, "The service '" + field.key() + "' depends on itself.");
                 return Optional.empty();
             }
-            named.put(path, body(field).flatMap(body -> service(body, Object.class, group, path)));
+            named.put(path, body(field).flatMap(body -> service(body, Object.class, new Scope(group, path, problems))));
             planning.remove(path);
         }
         return named.getOrDefault(path, Optional.empty());
     }
 
-    private Optional<Planned> service(Node.Fields body, Class<?> wanted, Group group, String path) {
-        return type(body, group, "service", catalog.services(wanted)).map(type -> {
-            Optional<Bound> settings = settings(type, body, SERVICE_KEYS, group, path);
+    private Optional<Planned> service(Node.Fields body, Class<?> wanted, Scope scope) {
+        return type(body, scope.group, "service", catalog.services(wanted)).map(type -> {
+            Settings settings = bind(type, body, SERVICE_KEYS, scope);
             Set<String> ids = new LinkedHashSet<>();
             Nodes.find(body.fields(), "ids").stream()
                     .flatMap(field -> Binder.items(field.value()).stream())
-                    .forEach(id -> parameters.name(id, "ids", group).ifPresent(ids::add));
-            services.add(new ServicePlan(path, Set.copyOf(ids), type.type(), factory(type, settings, path)));
-            return new Planned(type, settings.flatMap(bound -> inert(type, bound, path, body.location())));
+                    .forEach(id -> parameters.name(id, "ids", scope.group).ifPresent(ids::add));
+            Factory factory = factory(type, settings.bound(), scope.path);
+            services.add(new ServicePlan(scope.path, Set.copyOf(ids), type.type(), factory, settings.definition()));
+            return new Planned(scope.path, type, settings.bound().flatMap(bound -> inert(type, bound, scope, body)));
         });
     }
 
-    private Optional<Bound> inert(ComponentType type, Bound settings, String path, Location location) {
+    private Optional<Bound> inert(ComponentType type, Bound settings, Scope scope, Node.Fields body) {
+        String path = scope.path;
         try {
             Object sample = type.create(settings.sample(), new InertContext(path, extensions));
             return Optional.of(new Bound(sample, (clock, live) -> live.apply(path)));
         } catch (RuntimeException e) {
-            problems.error(location, type.name() + " is not valid: " + parameters.redact(Failures.message(e)));
+            scope.faults.error(
+                    body.location(), type.name() + " is not valid: " + parameters.redact(Failures.message(e)));
             return Optional.empty();
         }
     }
@@ -165,34 +196,43 @@ final class Components {
         return catalog.services(wanted).stream().map(ComponentType::name).toList();
     }
 
-    private record Planned(ComponentType type, Optional<Bound> value) {}
+    /** A component's settings, which are not bound if they are faulty. */
+    record Settings(Optional<Bound> bound, Definition definition) {}
+
+    private record Planned(String path, ComponentType type, Optional<Bound> value) {}
 
     /** What one component's settings see. */
     private final class Scope implements Surroundings {
         private final Group group;
         private final String path;
+        private final Problems faults;
+        private final List<String> resolved = new ArrayList<>();
 
-        Scope(Group group, String path) {
+        Scope(Group group, String path, Problems faults) {
             this.group = group;
             this.path = path;
+            this.faults = faults;
         }
 
         @Override
         public Optional<Filled> fill(Node.Text text) {
-            return parameters.fill(text, group);
+            Optional<Filled> filled = parameters.fill(text, group);
+            filled.ifPresent(each -> resolved.add(each.value()));
+            return filled;
         }
 
         @Override
         public Optional<Bound> service(Node node, Class<?> wanted, String setting) {
             if (node instanceof Node.Fields body) {
                 return Components.this
-                        .service(body, wanted, group, path + "#" + setting)
+                        .service(body, wanted, new Scope(group, path + "#" + setting, faults))
                         .flatMap(Planned::value);
             }
             Optional<Planned> found =
                     parameters.name(node, setting, group).flatMap(name -> lookUp(name, wanted, group, node.location()));
+            found.ifPresent(service -> resolved.add(service.path()));
             if (found.isPresent() && !found.get().type().is(wanted)) {
-                problems.error(
+                faults.error(
                         node.location(),
                         "'%s' cannot use a %s.%s"
                                 .formatted(setting, found.get().type().name(), Suggestions.hint("", typesOf(wanted))));

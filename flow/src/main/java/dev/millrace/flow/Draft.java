@@ -6,6 +6,7 @@ import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.model.Suggestions;
+import dev.millrace.flow.plan.Definition;
 import dev.millrace.flow.settings.Binder;
 import dev.millrace.flow.settings.Bound;
 import dev.millrace.flow.settings.Setting;
@@ -21,6 +22,7 @@ record Draft(
         Node.Fields body,
         Optional<ComponentType> type,
         Optional<Bound> settings,
+        Definition definition,
         Optional<Keys.Common> keys) {
 
     String path() {

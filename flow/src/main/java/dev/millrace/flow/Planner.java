@@ -7,6 +7,7 @@ import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.plan.ConnectionPlan;
+import dev.millrace.flow.plan.Definition;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ProcessorPlan;
 import dev.millrace.flow.plan.Retry;
@@ -78,10 +79,21 @@ final class Planner {
             Location start = new Location(flow.location().file(), 1, 1);
             parameters.reportUnused(groups, start);
             if (drafts.isEmpty()) {
-                problems.error(start, "The flow has no processors. Add them under 'processors:'.");
+                reportEmpty(flow, start);
             }
         }
         return new Plan(processors, connections, services);
+    }
+
+    /** A flow is empty only where it says so, and not because its file has been cut short. */
+    private void reportEmpty(Node.Fields flow, Location start) {
+        String message = "The flow has no processors. Add them under 'processors:'.";
+        if (flow.fields().stream()
+                .anyMatch(field -> field.key().matches("processors|groups") && field.value() instanceof Node.Fields)) {
+            problems.warning(start, message);
+        } else {
+            problems.error(start, message);
+        }
     }
 
     private Draft draft(Node.Field field, Group group) {
@@ -89,14 +101,17 @@ final class Planner {
         Optional<Node.Fields> written = components.body(field);
         Node.Fields body = written.orElseGet(() -> new Node.Fields(List.of(), field.location()));
         Optional<ComponentType> type = written.flatMap(fields -> components.processorType(fields, group));
-        Optional<Bound> settings = type.flatMap(known -> components.settings(known, body, RESERVED, group, path));
         List<Node.Field> common = body.fields().stream()
                 .filter(key -> COMMON_KEYS.contains(key.key()))
                 .toList();
         Optional<Keys.Common> keys = components
                 .binder(group, path)
                 .read(Keys.Common.class, "A processor", new Node.Fields(common, body.location()));
-        return new Draft(field.key(), group, body, type, settings, keys);
+        Components.Settings settings = type.map(known -> keys.orElse(NO_KEYS).disabled()
+                        ? components.unfinishedSettings(known, body, RESERVED, group, path)
+                        : components.settings(known, body, RESERVED, group, path))
+                .orElse(new Components.Settings(Optional.empty(), Definition.NONE));
+        return new Draft(field.key(), group, body, type, settings.bound(), settings.definition(), keys);
     }
 
     /** Timers get their slots in the order of their paths, so moving text around in the file changes nothing. */
@@ -153,7 +168,8 @@ final class Planner {
                 keys.penalty(),
                 keys.maxTasks().orElse(Integer.MAX_VALUE),
                 guarantee,
-                keys.disabled());
+                keys.disabled(),
+                draft.definition());
     }
 
     private Optional<String> formerPath(String was, Draft draft) {

@@ -139,6 +139,12 @@ final class Wiring {
             Location place) {
         Draft from = outlet.draft();
         if (outlet.relationship().isEmpty() && !from.knowsAllRelationships()) {
+            if (!from.definition().faults().isEmpty()) {
+                problems.error(
+                        place,
+                        "'%s' is unfinished, so its first relationship is not known. Name one, as in '%1$s.NAME'."
+                                .formatted(from.name()));
+            }
             return false;
         }
         String relationship =

@@ -6,6 +6,7 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.StoredData;
 import dev.millrace.engine.provenance.StoredEvent;
+import dev.millrace.engine.run.Changes;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.run.ProcessorStatus;
 import dev.millrace.engine.storage.DataFolder;
@@ -112,9 +113,13 @@ public final class TestFlow implements AutoCloseable {
 
     /** Loads the flow without running it. */
     public LoadedFlow load(FlowLoader.Purpose purpose) {
+        return source.apply(loader(purpose));
+    }
+
+    /** The loader that reads the flow. */
+    public FlowLoader loader(FlowLoader.Purpose purpose) {
         Catalog catalog = Catalog.discover(extensions).with(components.toArray(Class<?>[]::new));
-        return source.apply(
-                new FlowLoader(catalog, new FlowLoader.Options(parameters, environment, agent, extensions, purpose)));
+        return new FlowLoader(catalog, new FlowLoader.Options(parameters, environment, agent, extensions, purpose));
     }
 
     /** Starts the flow on its schedules. */
@@ -208,6 +213,19 @@ public final class TestFlow implements AutoCloseable {
         return List.copyOf(log);
     }
 
+    /** Runs another flow in its place, as a change of its file would. */
+    public Changes reload(String yaml) {
+        return engine().reload(watched(loader(FlowLoader.Purpose.RUN).loadYaml("flow.yaml", yaml)));
+    }
+
+    /** The engine of a running flow. */
+    public Engine engine() {
+        if (engine == null) {
+            throw new IllegalStateException("The flow is not running.");
+        }
+        return engine;
+    }
+
     /** Ends at once and drops what is not durable, as {@code kill -9} would. */
     public void crash() {
         end(Engine::crash);
@@ -219,10 +237,7 @@ public final class TestFlow implements AutoCloseable {
     }
 
     private void open(boolean scheduled) {
-        LoadedFlow loaded = load(FlowLoader.Purpose.RUN);
-        Plan plan = loaded.plan().orElseThrow(() -> new AssertionError("The flow is invalid: " + loaded.problems()));
-        Plan watched =
-                new Plan(plan.processors().stream().map(this::watch).toList(), plan.connections(), plan.services());
+        Plan watched = watched(load(FlowLoader.Purpose.RUN));
         Environment surroundings =
                 new Environment(clock, path -> new RecordedLog(path, log), extensions, CORES, scheduled, fusing);
         DataFolder opened = DataFolder.open(data);
@@ -234,6 +249,12 @@ public final class TestFlow implements AutoCloseable {
         }
         folder = opened;
         lastStatus = null;
+    }
+
+    private Plan watched(LoadedFlow loaded) {
+        return loaded.plan()
+                .orElseThrow(() -> new AssertionError("The flow is invalid: " + loaded.problems()))
+                .map(this::watch);
     }
 
     private ProcessorPlan watch(ProcessorPlan processor) {
@@ -272,12 +293,5 @@ public final class TestFlow implements AutoCloseable {
             stored.forEach(path, Set.of(kind), copy);
         }
         return copies;
-    }
-
-    private Engine engine() {
-        if (engine == null) {
-            throw new IllegalStateException("The flow is not running.");
-        }
-        return engine;
     }
 }

@@ -26,6 +26,10 @@ import java.util.TreeSet;
  */
 final class Adoption {
     static final String ID = "id";
+    /** What a refusal adds when the commands that it names cannot be used. */
+    static final String WHILE_RUNNING = "\nWhile the flow runs, stop the processor instead, then clear its state and"
+            + " empty its queues, on the canvas or through the API.";
+
     private static final String TYPE = "type";
 
     private final Repository repository;
@@ -46,11 +50,11 @@ final class Adoption {
         }
         for (ConnectionPlan connection : plan.connections()) {
             withInput.add(connection.to());
-            withInput.add(Graph.queueOf(connection).owner());
+            withInput.add(QueueName.of(connection).owner());
         }
     }
 
-    static void adopt(Repository repository, Plan plan) {
+    static void adopt(Repository repository, Plan plan, String advice) {
         Adoption adoption = new Adoption(repository, plan);
         Set<String> owners = new TreeSet<>(repository.state().owners());
         repository.queues().forEach(queue -> owners.add(queue.name().owner()));
@@ -58,10 +62,43 @@ final class Adoption {
         owners.forEach(owner -> adoption.objection(owner).ifPresent(refusals::add));
         if (!refusals.isEmpty()) {
             throw new RefusedException(
-                    "This flow would orphan what its data folder holds.\n" + String.join("\n", refusals));
+                    "This flow would orphan what its data folder holds.\n" + String.join("\n", refusals) + advice);
         }
+        adoption.moveRenamedInputs();
         owners.stream().filter(owner -> !adoption.current.containsKey(owner)).forEach(adoption::handOver);
         adoption.register();
+    }
+
+    /** The queues that connections had before an end of theirs was renamed, each with the present one. */
+    static Map<QueueName, QueueName> renamedInputs(Plan plan) {
+        Map<String, String> former = new HashMap<>();
+        plan.processors().forEach(each -> each.formerPath().ifPresent(path -> former.put(each.path(), path)));
+        Map<QueueName, QueueName> renamed = new HashMap<>();
+        for (ConnectionPlan connection : plan.connections()) {
+            if (connection.share().isPresent()) {
+                continue;
+            }
+            QueueName now = QueueName.of(connection);
+            for (String from : List.of(connection.from(), former.getOrDefault(connection.from(), connection.from()))) {
+                for (String to : List.of(connection.to(), former.getOrDefault(connection.to(), connection.to()))) {
+                    renamed.put(QueueName.input(from, connection.relationship(), to), now);
+                }
+            }
+            renamed.remove(now);
+        }
+        return renamed;
+    }
+
+    private void moveRenamedInputs() {
+        Map<QueueName, QueueName> renamed = renamedInputs(plan);
+        for (QueueName.Kind kind : List.of(QueueName.Kind.INPUT, QueueName.Kind.PENALTY)) {
+            for (DurableQueue queue : repository.queues()) {
+                QueueName target = renamed.get(queue.name().as(QueueName.Kind.INPUT));
+                if (queue.name().kind() == kind && target != null) {
+                    Transfers.move(repository, queue, target, item -> item);
+                }
+            }
+        }
     }
 
     private Optional<String> objection(String owner) {

@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.Backfill;
 import dev.millrace.api.Context;
 import dev.millrace.api.Log;
 import dev.millrace.api.Transaction;
@@ -18,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class ComponentContext implements Context {
     private final Shared shared;
     private final Components components;
+    private final Components.Part part;
     private final String path;
     private final @Nullable Node node;
     private final Map<String, Supplier<String>> reports = new ConcurrentHashMap<>();
 
-    ComponentContext(Shared shared, Components components, String path, @Nullable Node node) {
+    ComponentContext(Shared shared, Components components, Components.Part part, String path, @Nullable Node node) {
         this.shared = shared;
         this.components = components;
+        this.part = part;
         this.path = path;
         this.node = node;
     }
@@ -60,6 +63,11 @@ final class ComponentContext implements Context {
     }
 
     @Override
+    public Optional<Backfill> backfill() {
+        return shared.environment.backfill();
+    }
+
+    @Override
     public Transaction begin() {
         return worker().begin();
     }
@@ -76,7 +84,8 @@ final class ComponentContext implements Context {
 
     @Override
     public boolean isStopping() {
-        return node instanceof SourceNode ? shared.isStopping() : shared.phase == Shared.Phase.STOPPING;
+        return (node instanceof SourceNode ? shared.isStopping() : shared.phase == Shared.Phase.STOPPING)
+                || (node != null && node.retiring);
     }
 
     @Override
@@ -110,17 +119,17 @@ final class ComponentContext implements Context {
 
     @Override
     public <T> T shared(String key, Class<T> type, Supplier<T> factory) {
-        return type.cast(components.shared(key, factory));
+        return type.cast(components.shared(part, key, factory));
     }
 
     @Override
     public <T> Optional<T> service(String nameOrId, Class<T> type) {
-        return components.find(path, nameOrId).filter(type::isInstance).map(type::cast);
+        return components.find(part, nameOrId).filter(type::isInstance).map(type::cast);
     }
 
     @Override
     public Map<String, Set<String>> services(Class<?> type) {
-        return components.named(path, type);
+        return components.named(part, type);
     }
 
     @Override

@@ -58,7 +58,8 @@ final class Dispatcher {
     }
 
     /** A thread of its own, for a step that runs a user's code. */
-    Executor dedicated(String path) {
+    ExecutorService dedicated(String path) {
+        pools.removeIf(ExecutorService::isTerminated);
         return fixed(1, path);
     }
 

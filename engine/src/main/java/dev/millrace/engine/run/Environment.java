@@ -1,7 +1,9 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.Backfill;
 import dev.millrace.api.Log;
 import java.time.Clock;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -10,9 +12,15 @@ import java.util.function.Function;
  * @param logs gives the log of a component's path, or of {@code engine}
  * @param scheduled false for a batch job, whose sources fire only when it is told to run until idle
  * @param fusing false to queue between all steps, which changes no result
+ * @param backfill the day that is read again, in a run beside the live flow
  */
 public record Environment(
-        Clock clock, Function<String, Log> logs, ClassLoader extensions, int cores, boolean scheduled, boolean fusing) {
+        Clock clock, Function<String, Log> logs, ClassLoader extensions, int cores, boolean scheduled, boolean fusing, Optional<Backfill> backfill) {
+    public Environment(
+            Clock clock, Function<String, Log> logs, ClassLoader extensions, int cores, boolean scheduled, boolean fusing) {
+        this(clock, logs, extensions, cores, scheduled, fusing, Optional.empty());
+    }
+
     public Log engineLog() {
         return logs.apply("engine");
     }

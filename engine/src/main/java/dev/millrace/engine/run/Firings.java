@@ -16,26 +16,41 @@ final class Firings {
     private static final String LAST_FIRING = "last-firing";
 
     private final Shared shared;
-    private final Schedule schedule;
+    private final boolean followed;
     private final StateKey key;
+    private Schedule schedule;
+    private Instant started;
     private Optional<Instant> last;
     private Optional<Instant> next;
     private @Nullable Instant began;
     private boolean requested;
 
-    Firings(Shared shared, String path, Schedule schedule) {
+    /** In a single run the schedule is not followed, and there is one firing at once. */
+    Firings(Shared shared, String path, Schedule schedule, boolean once) {
+        this.followed = !once;
+        this.requested = once;
+        this.started = shared.environment.clock().instant();
         this.shared = shared;
         this.schedule = schedule;
         this.key = new StateKey(path, StateKey.Table.ENGINE, LAST_FIRING);
         this.last = Optional.ofNullable(
                         shared.repository.state().of(path, key.table()).get(LAST_FIRING))
                 .map(Instant::parse);
-        this.next = schedule.next(last, shared.started);
+        this.next = schedule.next(last, started);
     }
 
-    /** Asks for one more firing, to begin after any that is in progress. */
+    /** Follows another schedule from now on. A firing that is in progress goes on. */
+    void follow(Schedule other) {
+        if (!other.equals(schedule)) {
+            schedule = other;
+            started = shared.environment.clock().instant();
+            next = schedule.next(last, started);
+        }
+    }
+
+    /** Asks for one more firing, to begin after any that is in progress. A backfill has only one, even if resumed. */
     void request() {
-        requested = true;
+        requested = shared.environment.backfill().isEmpty() || last.isEmpty();
     }
 
     boolean allowsNudges() {
@@ -57,7 +72,7 @@ final class Firings {
 
     /** How long until the schedule fires, if it is being followed. */
     Optional<Duration> untilNext() {
-        if (shared.phase != Shared.Phase.SCHEDULED) {
+        if (!followed || shared.phase != Shared.Phase.SCHEDULED) {
             return Optional.empty();
         }
         Instant now = shared.environment.clock().instant();
@@ -69,7 +84,7 @@ final class Firings {
             return;
         }
         last = Optional.of(began);
-        next = schedule.next(last, shared.started);
+        next = schedule.next(last, started);
         began = null;
         if (schedule.remembersFirings()) {
             Commit commit = shared.repository.begin(0);

@@ -1,6 +1,7 @@
 package dev.millrace.engine.run;
 
 import dev.millrace.engine.store.DurableQueue;
+import dev.millrace.flow.plan.ConnectionPlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,29 +11,37 @@ import org.jspecify.annotations.Nullable;
 final class Link {
     final DurableQueue queue;
     final DurableQueue penalties;
-    final List<Node> feeders = new ArrayList<>();
-    final List<Taker> takers = new ArrayList<>();
-    private final long maxCount;
-    private final long maxBytes;
+
+    // A reload replaces these while the processors at the ends are held.
+    volatile List<Node> feeders = List.of();
+    volatile List<Taker> takers = List.of();
+    private volatile long maxCount = Long.MAX_VALUE;
+    private volatile long maxBytes = Long.MAX_VALUE;
 
     /** It closes a cycle. If it held its feeder back, a full cycle could never move again. */
-    boolean loopsBack;
+    volatile boolean loopsBack;
 
     /** The step that runs in the same pass as the one feeder, so that nothing is queued here. */
-    @Nullable
-    StepNode fused;
+    volatile @Nullable StepNode fused;
+
+    /** It is about to be removed, and has no room so that it can drain. */
+    volatile boolean closing;
 
     private volatile int turn;
 
     record Taker(Node node, int priority) {}
 
-    Link(DurableQueue queue, DurableQueue penalties, long maxCount, long maxBytes) {
+    Link(DurableQueue queue, DurableQueue penalties) {
         this.queue = queue;
         this.penalties = penalties;
-        this.maxCount = maxCount;
-        this.maxBytes = maxBytes;
         queue.onChange(this::changed);
         penalties.onChange(this::changed);
+    }
+
+    /** Takes its limits from the first of the connections that it stands for. */
+    void configure(ConnectionPlan connection) {
+        maxCount = connection.maxCount();
+        maxBytes = connection.maxBytes();
     }
 
     long count() {
@@ -45,7 +54,7 @@ final class Link {
 
     /** How many more FlowFiles back pressure allows. */
     long room() {
-        return bytes() >= maxBytes ? 0 : Math.max(0, maxCount - count());
+        return closing || bytes() >= maxBytes ? 0 : Math.max(0, maxCount - count());
     }
 
     long roomInBytes() {

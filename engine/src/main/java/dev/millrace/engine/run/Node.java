@@ -1,55 +1,79 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.DataException;
 import dev.millrace.api.Log;
-import dev.millrace.engine.store.Commit;
+import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.Entry;
 import dev.millrace.engine.store.QueueName;
+import dev.millrace.engine.store.Transfers;
 import dev.millrace.flow.plan.ProcessorPlan;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A processor in a running flow. It holds no thread: a signal makes the dispatcher look at it, and start what can run.
- * Its links are fixed before it starts, and the rest of its state belongs to the dispatcher's thread.
+ * Its links change only while it is held, and the rest of its state belongs to the dispatcher's thread.
  */
 abstract class Node {
     /** A wait by the wall clock is cut into pieces, so that a jump of the clock is noticed. */
     private static final Duration LONGEST_SLEEP = Duration.ofSeconds(5);
 
+    private static final Duration PREDECESSOR_RECHECK = Duration.ofMillis(250);
     private static final long FAILURE_LOG_INTERVAL = Duration.ofSeconds(5).toNanos();
 
     final Shared shared;
-    final ProcessorPlan plan;
+    final Position position;
     final Log log;
     final Trouble trouble;
     final Tally totals;
     final QueueName failures;
-    final List<Link> inputs = new ArrayList<>();
-    final Map<String, List<Link>> outputs = new HashMap<>();
     final @Nullable Firings firings;
+    final Calls calls = new Calls();
+
+    /** A worker takes and commits under the read lock, and its links change under the write lock. */
+    final ReadWriteLock gate = new ReentrantReadWriteLock();
+
+    volatile ProcessorPlan plan;
+    volatile List<Link> inputs = List.of();
+    volatile Map<String, List<Link>> outputs = Map.of();
+
+    /** Nothing starts, because a reload is at work here. */
+    volatile boolean held = true;
+
+    /** It is being stopped, for good: a later start makes another node. */
+    volatile boolean retiring;
+
+    /** It has been replaced, and can commit nothing more. */
+    volatile boolean fenced;
+
+    /** How many more FlowFiles it may take. */
+    private final AtomicLong ration;
 
     private final AtomicBoolean signalled = new AtomicBoolean();
     private @Nullable Future<?> timer;
     private long timerAt;
     private long failureLoggedAt = System.nanoTime() - FAILURE_LOG_INTERVAL;
 
-    Node(Shared shared, ProcessorPlan plan, Tally totals) {
+    Node(Shared shared, ProcessorPlan plan, Position position, Tally totals) {
         this.shared = shared;
         this.plan = plan;
+        this.position = position;
+        this.ration = new AtomicLong(position.once().map(once -> once.ration).orElse(Long.MAX_VALUE));
         this.totals = totals;
         this.log = shared.environment.logs().apply(plan.path());
         this.trouble = new Trouble(log);
         this.failures = QueueName.failures(plan.path());
         this.firings = plan.schedule()
-                .map(schedule -> new Firings(shared, plan.path(), schedule))
+                .map(schedule -> new Firings(shared, plan.path(), schedule, position.once().isPresent()))
                 .orElse(null);
     }
 
@@ -61,6 +85,80 @@ abstract class Node {
 
     /** Whether a call is in progress, or its result is not yet submitted. */
     abstract boolean isBusy();
+
+    /** Whether a thread is in the processor's code, or about to be. */
+    abstract boolean isCalling();
+
+    /** Whether it has ended its work, after it was held or retired. */
+    boolean isAtRest() {
+        return !isCalling();
+    }
+
+    /** Whether output may yet come of work that has begun. */
+    boolean maySend() {
+        return isBusy();
+    }
+
+    /** Begins a clean stop. */
+    void retire() {
+        retiring = true;
+        look();
+    }
+
+    /** Interrupts the calls that have outlasted a reload's patience. Their work is done again. */
+    void abandon() {
+        log.warn("Did not finish its work in time for a change, and is interrupted. Nothing is lost.");
+        calls.interrupt();
+    }
+
+    /** Ends its part in the flow, once its instance is closed. */
+    final void fence() {
+        gate.writeLock().lock();
+        fenced = true;
+        gate.writeLock().unlock();
+        shared.goals.run(() -> {
+            shared.lingering.putIfAbsent(plan.path(), this);
+            afterCall();
+        });
+    }
+
+    /** Lets go of what a replaced processor still has, once no thread is in it. */
+    final void afterCall() {
+        if (fenced && !isCalling()) {
+            dispose();
+            shared.lingering.remove(plan.path(), this);
+        }
+    }
+
+    abstract void dispose();
+
+    /** Stays off, because no instance could be made. */
+    final void giveUp(RefusedException cause) {
+        plan = plan.copy().disabled(true).build();
+        trouble.failed(new DataException(String.valueOf(cause.getMessage())));
+    }
+
+    /** Whether no more work starts here, because the flow or this processor is stopping. */
+    final boolean isEnding() {
+        return retiring || shared.phase == Shared.Phase.STOPPING;
+    }
+
+    /** Whether a single run has more to do here. One that fails, or is held back, is over. */
+    boolean hasWorkLeft() {
+        return held
+                || isBusy()
+                || (!isOutOfService() && room() > 0 && openInputs().stream().anyMatch(queue -> queue.count() > 0));
+    }
+
+    /** Takes input, as far as a single run allows. */
+    final List<Entry> take(long maxCount, long maxBytes, long newestCommit) {
+        int count = (int) Math.min(maxCount, ration.get());
+        List<Entry> taken = shared.repository.take(openInputs(), count, maxBytes, newestCommit);
+        if (position.once().isPresent()) {
+            ration.addAndGet(-taken.size());
+        }
+        return taken;
+    }
 
     /** Whether work is left that needs only time, such as a back-off. */
     boolean isWaiting() {
@@ -81,7 +179,12 @@ abstract class Node {
     }
 
     final void look() {
-        if (!plan.disabled() && shared.repository.isRunning()) {
+        if (held || plan.disabled() || !shared.repository.isRunning()) {
+            return;
+        }
+        if (!retiring && shared.lingering.containsKey(plan.path())) {
+            sleep(PREDECESSOR_RECHECK);
+        } else {
             endPenalties();
             advance();
         }
@@ -103,6 +206,9 @@ abstract class Node {
 
     /** The queues that may be taken from. While a cycle is full, it takes in nothing new. */
     final List<DurableQueue> openInputs() {
+        if (fenced || ration.get() <= 0) {
+            return List.of();
+        }
         boolean cycleFull = inputs.stream().anyMatch(link -> link.loopsBack && link.room() == 0);
         return inputs.stream()
                 .filter(link -> (link.loopsBack || !cycleFull) && link.isOpenTo(this))
@@ -120,7 +226,7 @@ abstract class Node {
     }
 
     final boolean isWired(String relationship) {
-        return outputs.containsKey(relationship) || plan.kept().contains(relationship);
+        return position.wired().contains(relationship) || plan.kept().contains(relationship);
     }
 
     /** Signals this processor after a delay, unless a timer will do so sooner. */
@@ -182,15 +288,12 @@ abstract class Node {
                 continue;
             }
             long now = System.currentTimeMillis();
-            List<Entry> due = shared.repository.takeDue(link.penalties, now);
-            if (!due.isEmpty()) {
-                Commit commit = shared.repository.begin(0);
-                for (Entry entry : due) {
-                    commit.remove(entry);
-                    commit.add(link.queue.name(), entry.item(), entry.retries(), 0);
-                }
-                shared.repository.submit(commit);
-            } else if (link.penalties.nextDue() > now) {
+            int ended = Transfers.withDue(
+                    shared.repository,
+                    link.penalties,
+                    now,
+                    (commit, due) -> due.forEach(entry -> commit.add(link.queue.name(), entry.item(), entry.retries(), 0)));
+            if (ended == 0 && link.penalties.nextDue() > now) {
                 sleep(Duration.ofMillis(link.penalties.nextDue() - now));
             }
         }

@@ -136,9 +136,11 @@ abstract class ProcessorWorkspace implements Workspace {
                 tally.failed++;
                 tally.lastCause = item.attributes().getOrDefault(FAILURE_CAUSE, "");
             }
+            node.shared.taps.offer(node, relationship, item, work);
             if (!links.isEmpty()) {
-                deliver(links.get(0), item);
-                links.subList(1, links.size()).forEach(link -> deliver(link, recordChange(item, relationship)));
+                send(links.get(0), item, relationship);
+                links.subList(1, links.size())
+                        .forEach(link -> send(link, recordChange(item, relationship), relationship));
             } else if (node.plan.kept().contains(relationship)) {
                 keep(item, relationship);
             } else {
@@ -173,6 +175,15 @@ abstract class ProcessorWorkspace implements Workspace {
 
     final void record(Event.Type type, Item item, String detail) {
         work.record(new Event(type, node.plan.path(), item, item.attributes(), List.of(), detail));
+    }
+
+    /** A failure that leads straight back waits out the penalty, or it would fail again and again without a pause. */
+    private void send(Link link, Item item, String relationship) {
+        if (link.loopsBack && link.takers.stream().anyMatch(taker -> taker.node() == node) && node.plan.isFailure(relationship)) {
+            work.penalize(link.queue.name(), item, 0, node.plan.penalty());
+        } else {
+            deliver(link, item);
+        }
     }
 
     private void keep(Item item, String relationship) {

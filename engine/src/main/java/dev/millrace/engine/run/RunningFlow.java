@@ -9,12 +9,9 @@ import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.flow.plan.Plan;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -32,11 +29,7 @@ public final class RunningFlow {
     private final Components components;
     private final ProvenanceStore provenance;
     private final Graph graph;
-    private final List<Goal> goals = new ArrayList<>();
     private final AtomicBoolean provenanceDue = new AtomicBoolean();
-
-    /** A state that somebody waits for. */
-    private record Goal(BooleanSupplier reached, CompletableFuture<Void> future) {}
 
     private RunningFlow(
             Plan plan,
@@ -45,30 +38,29 @@ public final class RunningFlow {
             Environment environment,
             Function<String, Tally> totals) {
         this.repository = repository;
-        this.shared =
-                new Shared(environment, repository, new Reserve(storage, environment.engineLog()), this::checkGoals);
+        this.shared = new Shared(environment, repository, new Reserve(storage, environment.engineLog()));
         this.components = new Components(shared, plan.services());
         this.provenance = new ProvenanceStore(storage, repository, environment.engineLog());
-        this.graph = new Graph(shared, plan, totals);
+        this.graph = new Graph(shared, totals);
     }
 
     /** Starts a flow, which then owns the repository. */
     public static RunningFlow start(
-            Plan plan,
+            Setup setup,
             Storage storage,
             Repository repository,
             Environment environment,
             Function<String, Tally> totals) {
         RunningFlow flow;
         try {
-            Adoption.adopt(repository, plan);
-            flow = new RunningFlow(plan, storage, repository, environment, totals);
+            Adoption.adopt(repository, setup.plan(), "");
+            flow = new RunningFlow(setup.plan(), storage, repository, environment, totals);
         } catch (RuntimeException e) {
             repository.close();
             throw e;
         }
         try {
-            flow.begin();
+            flow.begin(setup);
             return flow;
         } catch (RuntimeException e) {
             flow.halt();
@@ -78,20 +70,70 @@ public final class RunningFlow {
 
     /** Completes with the cause when the storage or the engine itself has failed. */
     public CompletableFuture<Throwable> failure() {
-        return shared.dispatcher.fault().applyToEither(repository.failure(), Function.identity());
+        return shared.failure;
     }
 
     /** Fires every schedule once, and completes when all that came of it has gone as far as it can. */
     public CompletableFuture<Void> runUntilIdle() {
-        return pursue(
-                Shared.Phase.ON_REQUEST, () -> graph.nodes().forEach(RunningFlow::requestFiring), this::finishNext);
+        return shared.goals.pursue(
+                () -> {
+                    graph.nodes().forEach(RunningFlow::requestFiring);
+                    enter(Shared.Phase.ON_REQUEST);
+                },
+                this::finishNext);
+    }
+
+    /** What runs now. After a failure in the middle of a change, it is what the stored data was last fitted to. */
+    public Setup setup() {
+        return graph.setup();
+    }
+
+    /** Changes what differs, and leaves the rest running. Calls of this and of {@link #feed} must not overlap. */
+    public Changes change(Setup next) {
+        shared.requireRunning();
+        return new Transition(shared, graph, components, next).run();
+    }
+
+    /** Lets a processor take from a queue of its own that no connection feeds. */
+    public void feed(QueueName input) {
+        graph.attach(input);
+    }
+
+    /** Fires those of some processors that have a schedule. */
+    public void fire(List<String> paths) {
+        List<Node> nodes = paths.stream().map(graph::node).toList();
+        shared.goals.run(() -> {
+            nodes.stream().filter(node -> node.position.once().isEmpty()).forEach(RunningFlow::requestFiring);
+            nodes.forEach(Node::look);
+        });
+    }
+
+    /** Completes when the processors of a single run have done it, or have been stopped or started since. */
+    public CompletableFuture<Void> endOf(Once run) {
+        return shared.goals.pursue(() -> {}, () -> {
+            List<Node> members = graph.downstreamOrder().stream()
+                    .filter(node -> node.position.once().equals(Optional.of(run)))
+                    .toList();
+            members.stream().filter(node -> run.isBatch() && hasScheduledInput(node)).forEach(node -> {
+                requestFiring(node);
+                node.look();
+            });
+            return members.stream().noneMatch(Node::hasWorkLeft)
+                    && !(run.isBatch() && members.stream().anyMatch(node -> !node.isOutOfService() && finish(node)));
+        });
+    }
+
+    /** Waits for the next FlowFiles that leave a processor. */
+    public List<Sample> tap(String path, Optional<String> relationship, int count, int maxBytes, Duration patience)
+            throws InterruptedException {
+        return shared.taps.await(path, relationship, count, maxBytes, patience);
     }
 
     /** Stops the sources, gives the queues a moment to empty, and lets every processor close what it has open. */
     public void stop() {
-        await(pursue(Shared.Phase.DRAINING, () -> {}, this::isQuiet), DRAIN_TIME);
+        shared.goals.await(() -> enter(Shared.Phase.DRAINING), this::isQuiet, DRAIN_TIME);
         BooleanSupplier allStopped = () -> isQuiet() && workers().allMatch(WorkerNode::hasStopped);
-        if (await(pursue(Shared.Phase.STOPPING, () -> {}, allStopped), STOP_TIME)) {
+        if (shared.goals.await(() -> enter(Shared.Phase.STOPPING), allStopped, STOP_TIME)) {
             provenance.catchUp();
         } else if (repository.isRunning()) {
             shared.environment
@@ -131,23 +173,9 @@ public final class RunningFlow {
         return graph.nodes().stream().map(node -> status(node, queues)).toList();
     }
 
-    private void begin() {
-        // Signals from constructors queue up behind this, until every processor has its instance.
-        CompletableFuture<Void> made = new CompletableFuture<>();
-        shared.dispatcher.post(made::join);
-        try {
-            graph.nodes().stream()
-                    .filter(node -> !node.plan.disabled())
-                    .forEach(node -> node.attach(components.processor(node)));
-            graph.fuse();
-        } catch (RuntimeException e) {
-            repository.refuseCommits();
-            throw e;
-        } finally {
-            made.complete(null);
-        }
+    private void begin(Setup setup) {
         repository.onProgress(this::progressed);
-        graph.nodes().forEach(Node::signal);
+        new Transition(shared, graph, components, setup).begin();
         progressed(true);
     }
 
@@ -155,7 +183,7 @@ public final class RunningFlow {
         if (repository.takeBacklogged()) {
             graph.nodes().forEach(Node::signal);
         }
-        shared.dispatcher.post(this::checkGoals);
+        shared.dispatcher.post(shared.settled);
         if (provenanceWritten && provenanceDue.compareAndSet(false, true)) {
             var unused = shared.dispatcher.postAfter(
                     PROVENANCE_DELAY,
@@ -166,22 +194,11 @@ public final class RunningFlow {
         }
     }
 
-    private CompletableFuture<Void> pursue(Shared.Phase phase, Runnable begin, BooleanSupplier reached) {
-        CompletableFuture<Void> future = new CompletableFuture<>();
-        shared.dispatcher.post(() -> {
-            if (phase.compareTo(shared.phase) > 0) {
-                shared.phase = phase;
-            }
-            begin.run();
-            goals.add(new Goal(reached, future));
-            graph.nodes().forEach(Node::look);
-            checkGoals();
-        });
-        return future;
-    }
-
-    private void checkGoals() {
-        goals.removeIf(goal -> goal.reached().getAsBoolean() && goal.future().complete(null));
+    private void enter(Shared.Phase phase) {
+        if (phase.compareTo(shared.phase) > 0) {
+            shared.phase = phase;
+        }
+        graph.nodes().forEach(Node::look);
     }
 
     /** Whether nothing is running, and a second look finds nothing to start. */
@@ -195,27 +212,39 @@ public final class RunningFlow {
 
     /** Whenever the flow falls idle, finishes the first unfinished worker, whose output may then give others work. */
     private boolean finishNext() {
-        if (shared.isStopping() || !isQuiet() || graph.nodes().stream().anyMatch(Node::isWaiting)) {
+        if (shared.isStopping() || !isQuiet() || graph.nodes().stream().anyMatch(node -> node.held || node.isWaiting())) {
             return false;
         }
         for (Node node : graph.downstreamOrder()) {
-            if (node.firings != null
-                    && node.room() > 0
-                    && node.inputs.stream().anyMatch(link -> link.queue.count() > 0)) {
+            if (hasScheduledInput(node)) {
                 requestFiring(node);
                 node.look();
                 if (node.isBusy()) {
                     return false;
                 }
             }
-            if (node instanceof WorkerNode worker && worker.isUnfinished()) {
-                worker.requestFinish();
+            if (finish(node)) {
                 return false;
             }
         }
         shared.phase = shared.restingPhase();
         graph.nodes().forEach(Node::signal);
         return true;
+    }
+
+    private static boolean hasScheduledInput(Node node) {
+        return node.firings != null
+                && node.room() > 0
+                && node.inputs.stream().anyMatch(link -> link.queue.count() > 0);
+    }
+
+    /** Asks a worker to complete what it has half done, and says whether it has any. */
+    private static boolean finish(Node node) {
+        if (node instanceof WorkerNode worker && worker.isUnfinished()) {
+            worker.requestFinish();
+            return true;
+        }
+        return false;
     }
 
     private static void requestFiring(Node node) {
@@ -226,17 +255,6 @@ public final class RunningFlow {
 
     private Stream<WorkerNode> workers() {
         return graph.nodes().stream().filter(WorkerNode.class::isInstance).map(WorkerNode.class::cast);
-    }
-
-    private boolean await(CompletableFuture<Void> goal, Duration patience) {
-        try {
-            CompletableFuture.anyOf(goal, failure()).get(patience.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } catch (ExecutionException | TimeoutException e) {
-            return false;
-        }
-        return goal.isDone();
     }
 
     private ProcessorStatus status(Node node, List<DurableQueue> queues) {

@@ -1,7 +1,11 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.store.Repository;
-import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** What all the processors of a running flow have in common. */
 final class Shared {
@@ -9,7 +13,14 @@ final class Shared {
     final Repository repository;
     final Reserve reserve;
     final Dispatcher dispatcher;
-    final Instant started;
+    final Goals goals;
+    final Taps taps = new Taps();
+
+    /** Completes with the cause when the storage or the engine itself has failed. */
+    final CompletableFuture<Throwable> failure;
+
+    /** Replaced processors whose last call has not ended, by path. Their successors wait for them. */
+    final Map<String, Node> lingering = new ConcurrentHashMap<>();
 
     /** Called on the dispatcher's thread whenever a processor may have fallen idle. */
     final Runnable settled;
@@ -27,13 +38,14 @@ final class Shared {
         STOPPING
     }
 
-    Shared(Environment environment, Repository repository, Reserve reserve, Runnable settled) {
+    Shared(Environment environment, Repository repository, Reserve reserve) {
         this.reserve = reserve;
         this.environment = environment;
         this.repository = repository;
-        this.settled = settled;
         this.dispatcher = new Dispatcher(environment.cores(), environment.extensions());
-        this.started = environment.clock().instant();
+        this.failure = dispatcher.fault().applyToEither(repository.failure(), Function.identity());
+        this.goals = new Goals(dispatcher, failure);
+        this.settled = goals::check;
         this.phase = restingPhase();
     }
 
@@ -43,5 +55,11 @@ final class Shared {
 
     boolean isStopping() {
         return phase.compareTo(Phase.DRAINING) >= 0;
+    }
+
+    void requireRunning() {
+        if (failure.isDone() || !repository.isRunning()) {
+            throw new RefusedException("The data folder is failing, so nothing can be changed now. The log says why.");
+        }
     }
 }

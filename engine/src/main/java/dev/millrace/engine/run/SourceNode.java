@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.DataException;
 import dev.millrace.api.Source;
 import dev.millrace.flow.plan.ProcessorPlan;
 import java.time.Duration;
@@ -16,8 +17,8 @@ final class SourceNode extends WorkerNode {
 
     private final AtomicBoolean nudged = new AtomicBoolean();
 
-    SourceNode(Shared shared, ProcessorPlan plan, Tally totals) {
-        super(shared, plan, totals);
+    SourceNode(Shared shared, ProcessorPlan plan, Position position, Tally totals) {
+        super(shared, plan, position, totals);
     }
 
     void nudge() {
@@ -32,10 +33,17 @@ final class SourceNode extends WorkerNode {
                 && (super.isWaiting() || (!plan.disabled() && firings().isActive() && room() > 0));
     }
 
+    @Override
+    boolean hasWorkLeft() {
+        return super.hasWorkLeft() || (!isOutOfService() && firings().isActive() && room() > 0);
+    }
+
     /** A batch job takes what is there now, so it waits out an outage but not for a folder that does not exist. */
     @Override
     boolean givesUpOn(Throwable error) {
-        return !shared.environment.scheduled() && trouble.failures() >= LOOKS_FOR_INPUT && Trouble.isAbsence(error);
+        boolean lasting = Trouble.isAbsence(error)
+                || (error instanceof DataException && shared.environment.backfill().isPresent());
+        return !shared.environment.scheduled() && trouble.failures() >= LOOKS_FOR_INPUT && lasting;
     }
 
     @Override
@@ -44,6 +52,7 @@ final class SourceNode extends WorkerNode {
             return;
         }
         if (shared.phase == Shared.Phase.SCHEDULED
+                && position.once().isEmpty()
                 && (takeWake() || (nudged.getAndSet(false) && firings().allowsNudges()))) {
             firings().request();
             pauseFor(0);

@@ -1,7 +1,6 @@
 package dev.millrace.engine.run;
 
 import dev.millrace.api.Step;
-import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.Entry;
 import dev.millrace.flow.plan.ProcessorPlan;
 import java.util.ArrayDeque;
@@ -9,8 +8,11 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +29,13 @@ final class StepNode extends Node {
     private @Nullable Step step;
 
     /** The steps that are fused after this one, however far down. */
-    private final List<StepNode> followers = new ArrayList<>();
+    private final List<StepNode> followers = new CopyOnWriteArrayList<>();
 
     /** The steps that this one is fused after. */
-    private final List<StepNode> leaders = new ArrayList<>();
+    private volatile List<StepNode> leaders = List.of();
 
     private Executor executor;
+    private @Nullable ExecutorService ownThread;
     private int parallelism = 1;
     private int running;
 
@@ -57,8 +60,8 @@ final class StepNode extends Node {
         }
     }
 
-    StepNode(Shared shared, ProcessorPlan plan, Tally totals) {
-        super(shared, plan, totals);
+    StepNode(Shared shared, ProcessorPlan plan, Position position, Tally totals) {
+        super(shared, plan, position, totals);
         this.executor = shared.dispatcher.steps();
         long share = Runtime.getRuntime().maxMemory() / (12L * shared.environment.cores());
         this.heapBudget = Math.max(2 << 20, Math.min(64 << 20, share));
@@ -76,9 +79,13 @@ final class StepNode extends Node {
     /** Runs another step in the passes of this one. Steps must be fused from the top down. */
     void fuse(Link link, StepNode next) {
         link.fused = next;
-        next.leaders.addAll(leaders);
-        next.leaders.add(this);
+        next.leaders = Stream.concat(leaders.stream(), Stream.of(this)).toList();
         next.leaders.forEach(leader -> leader.followers.add(next));
+    }
+
+    void unfuse() {
+        leaders = List.of();
+        followers.clear();
     }
 
     /** Chooses the threads, once all fusing is decided and the leaders have chosen theirs. */
@@ -86,11 +93,16 @@ final class StepNode extends Node {
         List<StepNode> chain = new ArrayList<>(followers);
         chain.add(this);
         if (chain.stream().allMatch(member -> member.step().isRepeatable())) {
+            executor = shared.dispatcher.steps();
             parallelism = chain.stream()
                     .mapToInt(member -> member.plan.maxTasks())
                     .reduce(shared.environment.cores(), Math::min);
         } else {
-            executor = leaders.isEmpty() ? shared.dispatcher.dedicated(plan.path()) : leaders.get(0).executor;
+            if (leaders.isEmpty() && ownThread == null) {
+                ownThread = shared.dispatcher.dedicated(plan.path());
+            }
+            executor = leaders.isEmpty() ? Objects.requireNonNull(ownThread) : leaders.get(0).executor;
+            parallelism = 1;
         }
     }
 
@@ -104,8 +116,9 @@ final class StepNode extends Node {
     @Override
     void signal() {
         super.signal();
-        if (!leaders.isEmpty()) {
-            leaders.get(leaders.size() - 1).signal();
+        List<StepNode> above = leaders;
+        if (!above.isEmpty()) {
+            above.get(above.size() - 1).signal();
         }
     }
 
@@ -115,8 +128,31 @@ final class StepNode extends Node {
     }
 
     @Override
+    boolean isCalling() {
+        return isBusy();
+    }
+
+    @Override
+    boolean maySend() {
+        return isBusy() || leaders.stream().anyMatch(StepNode::isBusy);
+    }
+
+    @Override
+    void abandon() {
+        unwinding = true;
+        super.abandon();
+    }
+
+    @Override
+    void dispose() {
+        if (ownThread != null) {
+            ownThread.shutdown();
+        }
+    }
+
+    @Override
     void advance() {
-        if (unwinding || shared.phase == Shared.Phase.STOPPING || shared.repository.isBacklogged()) {
+        if (unwinding || isEnding() || shared.repository.isBacklogged()) {
             return;
         }
         if (trouble.remainingNanos() > 0) {
@@ -156,8 +192,7 @@ final class StepNode extends Node {
         // A small backlog is spread over the free cores, and a large one is cut into batches.
         long fairShare = Math.max(1, -Math.floorDiv(-waiting, parallelism - running));
         int count = (int) Math.min(BATCH_COUNT, Math.min(room, fairShare));
-        List<DurableQueue> queues = openInputs();
-        List<Entry> input = shared.repository.take(queues, count, Math.min(BATCH_BYTES, bytes), Long.MAX_VALUE);
+        List<Entry> input = take(count, Math.min(BATCH_BYTES, bytes), Long.MAX_VALUE);
         if (input.isEmpty()) {
             return false;
         }
@@ -170,6 +205,7 @@ final class StepNode extends Node {
     }
 
     private void execute(Pass pass) {
+        calls.enter();
         try {
             for (Entry entry : pass.input) {
                 StepCall.run(this, pass.work, entry.queue(), entry.item(), entry.retries());
@@ -177,6 +213,8 @@ final class StepNode extends Node {
             pass.work.prepare();
         } catch (Throwable e) {
             pass.error = e;
+        } finally {
+            calls.leave();
         }
         shared.dispatcher.post(() -> finished(pass));
     }
@@ -197,6 +235,7 @@ final class StepNode extends Node {
             }
         }
         unwinding &= !passes.isEmpty();
+        afterCall();
         followers.forEach(Node::look);
         look();
         leaders.forEach(Node::look);

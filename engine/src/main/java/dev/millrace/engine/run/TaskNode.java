@@ -7,8 +7,8 @@ import dev.millrace.flow.plan.ProcessorPlan;
 
 /** Calls a task or a sink while it has durable input and back pressure allows. */
 final class TaskNode extends WorkerNode {
-    TaskNode(Shared shared, ProcessorPlan plan, Tally totals) {
-        super(shared, plan, totals);
+    TaskNode(Shared shared, ProcessorPlan plan, Position position, Tally totals) {
+        super(shared, plan, position, totals);
     }
 
     @Override
@@ -19,7 +19,7 @@ final class TaskNode extends WorkerNode {
 
     @Override
     void advanceWork() {
-        int limit = Math.min(plan.maxTasks(), worker() instanceof Task task ? task.concurrency() : 1);
+        int limit = Math.min(plan.maxTasks(), worker() instanceof Task task && position.once().isEmpty() ? task.concurrency() : 1);
         if (running >= limit || room() == 0) {
             return;
         }

@@ -39,8 +39,8 @@ abstract class WorkerNode extends Node {
     private long pausedUntil = System.nanoTime();
     int running;
 
-    WorkerNode(Shared shared, ProcessorPlan plan, Tally totals) {
-        super(shared, plan, totals);
+    WorkerNode(Shared shared, ProcessorPlan plan, Position position, Tally totals) {
+        super(shared, plan, position, totals);
     }
 
     /** Starts calls for the processor's own work, if it has any. */
@@ -107,6 +107,41 @@ abstract class WorkerNode extends Node {
     }
 
     @Override
+    final boolean isCalling() {
+        return running > 0;
+    }
+
+    @Override
+    final boolean isAtRest() {
+        return hasStopped() && !isCalling();
+    }
+
+    @Override
+    boolean hasWorkLeft() {
+        return super.hasWorkLeft() || (!isOutOfService() && (!recovered || finishRequested));
+    }
+
+    /** A recovery that waits for a destination that is down has nothing to complete, so it is not waited for. */
+    @Override
+    final void retire() {
+        if (!recovered && trouble.problem().isPresent()) {
+            calls.interrupt();
+        }
+        super.retire();
+    }
+
+    /** Returns what transactions that outlive their calls have taken. */
+    @Override
+    final void dispose() {
+        gate.writeLock().lock();
+        try {
+            List.copyOf(open).forEach(Transaction::close);
+        } finally {
+            gate.writeLock().unlock();
+        }
+    }
+
+    @Override
     boolean isWaiting() {
         return super.isWaiting() || (!plan.disabled() && (!recovered || finishRequested));
     }
@@ -116,7 +151,7 @@ abstract class WorkerNode extends Node {
         if (exclusive || stopped || gaveUp) {
             return;
         }
-        if (shared.phase == Shared.Phase.STOPPING) {
+        if (isEnding()) {
             startAlone(this::stop, () -> stopped = true);
         } else if (trouble.remainingNanos() > 0) {
             sleep(trouble.remainingNanos());
@@ -190,7 +225,9 @@ abstract class WorkerNode extends Node {
     private void start(Transaction.Action call, Runnable then) {
         running++;
         shared.dispatcher.workers().execute(() -> {
+            calls.enter();
             Throwable error = attempt(call);
+            calls.leave();
             shared.dispatcher.post(() -> {
                 running--;
                 exclusive = false;
@@ -199,9 +236,12 @@ abstract class WorkerNode extends Node {
                 } else {
                     recovered = false;
                     unfinished = true;
-                    ended(error);
+                    if (!retiring) {
+                        ended(error);
+                    }
                     gaveUp = actions.isEmpty() && givesUpOn(error);
                 }
+                afterCall();
                 look();
                 shared.settled.run();
             });

@@ -4,6 +4,7 @@ import dev.millrace.api.Content;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.State;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.UnavailableException;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.provenance.Event;
 import dev.millrace.engine.store.DurableQueue;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.locks.Lock;
 
 /** The engine's {@link Transaction}. Nothing that it does is seen by others until the commit. */
 final class WorkerTransaction extends ProcessorWorkspace implements Transaction {
@@ -29,6 +31,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
 
     private final WorkerNode worker;
     private final Repository repository;
+    private final Lock gate;
     private final Thread beganOn = Thread.currentThread();
     private final TransactionState state;
     private final Map<UUID, Entry> taken = new LinkedHashMap<>();
@@ -40,6 +43,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     WorkerTransaction(WorkerNode worker) {
         super(worker, new Work(worker.shared, HEAP_BUDGET));
         this.worker = worker;
+        this.gate = worker.gate.readLock();
         this.repository = worker.shared.repository;
         this.state = new TransactionState(repository.state(), worker.plan.path());
     }
@@ -47,8 +51,14 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     @Override
     public List<FlowFile> take(int maxCount, long maxBytes) {
         requireOpen();
-        int count = (int) Math.min(maxCount, Math.max(1, node.room()));
-        List<FlowFile> input = accept(repository.take(node.openInputs(), count, maxBytes, repository.durableCommit()));
+        List<FlowFile> input;
+        gate.lock();
+        try {
+            long count = Math.min(maxCount, Math.max(1, node.room()));
+            input = accept(node.take(count, maxBytes, repository.durableCommit()));
+        } finally {
+            gate.unlock();
+        }
         if (!input.isEmpty() && worker instanceof TaskNode task) {
             task.tookInput();
         }
@@ -58,6 +68,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     @Override
     public List<FlowFile> takeHeld(String bin, int maxCount) {
         requireOpen();
+        requireInFlow();
         return accept(repository.takeDurable(bin(bin), maxCount));
     }
 
@@ -159,9 +170,19 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
 
     @Override
     public void commit() {
+        gate.lock();
+        try {
+            commitInGate();
+        } finally {
+            gate.unlock();
+        }
+    }
+
+    private void commitInGate() {
         requireOpen();
         boolean changed;
         try {
+            requireInFlow();
             if (!decided.containsAll(taken.keySet())) {
                 throw new IllegalStateException(node.plan.type().getSimpleName()
                         + " took a FlowFile and did not route, drop, hold or penalise it.");
@@ -193,10 +214,15 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
 
     @Override
     public void rollback() {
-        requireOpen();
-        ended = true;
-        work.rollback();
-        worker.transactionEnded(this, false);
+        gate.lock();
+        try {
+            requireOpen();
+            ended = true;
+            work.rollback();
+            worker.transactionEnded(this, false);
+        } finally {
+            gate.unlock();
+        }
     }
 
     @Override
@@ -260,6 +286,12 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     private void requireOpen() {
         if (ended) {
             throw new IllegalStateException("The transaction has already ended.");
+        }
+    }
+
+    private void requireInFlow() {
+        if (node.fenced) {
+            throw new UnavailableException("'" + node.plan.path() + "' has been stopped.");
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.engine.storage;
 
 /** The engine will not do what was asked until a person has acted. The message says how. */
-public final class RefusedException extends RuntimeException {
+public class RefusedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public RefusedException(String message) {

@@ -72,6 +72,11 @@ public final class DurableQueue {
         store.scan(prefix, (key, value) -> visitor.test(decode(key, value)));
     }
 
+    /** Does the same from a place on. */
+    public void browse(long rank, long sequence, Predicate<Entry> visitor) {
+        store.scan(prefix, Keys.entry(prefix, rank, sequence), (key, value) -> visitor.test(decode(key, value)));
+    }
+
     void restore(long storedCount, long storedBytes, long lastSequence) {
         count = storedCount;
         bytes = storedBytes;

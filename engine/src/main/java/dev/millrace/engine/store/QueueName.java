@@ -1,5 +1,7 @@
 package dev.millrace.engine.store;
 
+import dev.millrace.flow.plan.ConnectionPlan;
+
 /**
  * Names a durable queue.
  *
@@ -14,6 +16,19 @@ public record QueueName(String owner, Kind kind, String detail) {
         PENALTY,
         FAILURE,
         BIN
+    }
+
+    /** A queue belongs to the processor that takes from it, so it survives changes upstream. */
+    public static QueueName of(ConnectionPlan connection) {
+        return connection
+                .share()
+                .map(share -> new QueueName("share:" + share.name(), Kind.INPUT, ""))
+                .orElseGet(() -> input(connection.from(), connection.relationship(), connection.to()));
+    }
+
+    /** The queue of a connection that shares none. */
+    public static QueueName input(String from, String relationship, String to) {
+        return new QueueName(to, Kind.INPUT, from + "." + relationship);
     }
 
     public static QueueName failures(String owner) {

@@ -65,6 +65,16 @@ public final class CronExpression {
     }
 
     @Override
+    public boolean equals(Object other) {
+        return other instanceof CronExpression that && text.equals(that.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
     public String toString() {
         return text;
     }

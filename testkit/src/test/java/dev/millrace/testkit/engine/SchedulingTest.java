@@ -1,7 +1,10 @@
 package dev.millrace.testkit.engine;
 
+import static dev.millrace.testkit.engine.Flows.lines;
+import static dev.millrace.testkit.engine.Flows.until;
+import static dev.millrace.testkit.engine.Flows.upTo;
+import static dev.millrace.testkit.engine.Flows.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
@@ -11,21 +14,16 @@ import dev.millrace.api.Step;
 import dev.millrace.api.Task;
 import dev.millrace.api.Transaction;
 import dev.millrace.api.UnavailableException;
-import dev.millrace.testkit.Captured;
 import dev.millrace.testkit.TestFlow;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -165,24 +163,12 @@ final class SchedulingTest {
     }
 
     private TestFlow flow(String processors) {
-        return TestFlow.of("processors:\n" + processors.indent(2), data)
+        return TestFlow.of(yaml(processors), data)
                 .with(Numbers.class, Edit.class, Send.class, FirstWaitsForLast.class, PenaliseOnce.class);
     }
 
     private static Clock at(String time) {
         return Clock.fixed(Instant.parse(time), ZoneOffset.UTC);
-    }
-
-    private static void until(Callable<Boolean> condition) {
-        await().atMost(Duration.ofMinutes(2)).until(condition);
-    }
-
-    private static List<String> lines(List<Captured> flowFiles) {
-        return flowFiles.stream().flatMap(each -> each.lines().stream()).toList();
-    }
-
-    private static List<String> upTo(int count) {
-        return IntStream.range(0, count).mapToObj(String::valueOf).toList();
     }
 
     @Processor
