@@ -2,11 +2,14 @@ package dev.millrace.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.cli.settings.Sections;
 import dev.millrace.flow.Catalog;
 import dev.millrace.flow.ComponentType;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.model.Problem;
+import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.flow.reference.Reference;
+import dev.millrace.flow.reference.SettingsPage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +32,7 @@ final class ReferenceTest {
     @Test
     void theReferenceIsCurrent() throws IOException {
         Map<String, String> generated = Reference.files(catalog);
+        generated.put("node-settings.md", SettingsPage.text(NodeSettings.of(Sections.ALL, Map.of())));
         if (Boolean.getBoolean("millrace.regenerate")) {
             for (Path old : files(Files.createDirectories(FOLDER))) {
                 Files.delete(old);

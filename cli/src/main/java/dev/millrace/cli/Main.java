@@ -1,8 +1,10 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.console.Console;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.StorageException;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,16 +17,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        usageHelpWidth = 100,
-        subcommands = {
-            DemoCommand.class,
-            RunCommand.class,
-            CheckCommand.class,
-            ImportCommand.class,
-            QueueCommand.class,
-            ForgetCommand.class,
-            RewindCommand.class,
-        })
+        usageHelpWidth = 100)
 public final class Main {
     static final int DONE = 0;
     static final int FAILED = 1;
@@ -34,13 +27,18 @@ public final class Main {
     public static void main(String[] arguments) {
         // Otherwise picocli starts Groovy, merely because it is on the class path.
         System.setProperty("picocli.disable.closures", "true");
-        int status = commandLine().execute(arguments);
+        int status = commandLine(arguments).execute(arguments);
         StopSignal.exit(status);
     }
 
-    static CommandLine commandLine() {
-        CommandLine line =
-                new CommandLine(new Main()).setExpandAtFiles(false).setExecutionExceptionHandler(Main::explain);
+    /** Picocli builds a model of each command that it is given, so it is given only those that the arguments need. */
+    static CommandLine commandLine(String... arguments) {
+        CommandLine line = new CommandLine(new Main());
+        String name = arguments.length == 0 ? "" : arguments[0];
+        for (Class<?> command : name.equals("run") ? List.of(RunCommand.class) : Commands.neededFor(name)) {
+            line.addSubcommand(command);
+        }
+        line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler(Main::explain);
         line.getCommandSpec()
                 .usageMessage()
                 .footer(
@@ -53,7 +51,7 @@ public final class Main {
     /** A fault that was worded for users gets no stack trace. */
     private static int explain(Exception fault, CommandLine line, CommandLine.ParseResult parsed) throws Exception {
         if (fault instanceof RefusedException || fault instanceof StorageException) {
-            line.getErr().println(fault.getMessage());
+            line.getErr().println(Console.printable(String.valueOf(fault.getMessage())));
         } else if (fault instanceof IOException) {
             line.getErr().println(fault);
         } else {

@@ -1,6 +1,11 @@
 package dev.millrace.cli;
 
-import dev.millrace.flow.model.Suggestions;
+import dev.millrace.cli.settings.NodeSettingsLoader;
+import dev.millrace.flow.node.InvalidSettingsException;
+import dev.millrace.flow.node.NodeSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +17,6 @@ import picocli.CommandLine.Spec;
 
 /** The options that decide how a flow runs. */
 final class RunOptions {
-    private static final List<String> LOG_LEVELS = List.of("debug", "info", "warn", "error");
-    private static final int MAX_CORES = 1024;
     private static final int MAX_PORT = 65_535;
 
     @Option(names = "--until-idle", description = "Takes what is there now, delivers it, and exits.")
@@ -35,52 +38,29 @@ final class RunOptions {
     @Option(
             names = "--set",
             paramLabel = "SETTING=VALUE",
-            description = "cores=N, fusing=true|false or log-level=debug|info|warn|error.")
+            description = "Sets one of the node's settings. 'millrace settings --all' lists them.")
     Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--settings", paramLabel = "FILE", description = NodeSettingsLoader.FILES_HELP)
+    List<Path> settingsFiles = new ArrayList<>();
 
     @Spec(Spec.Target.MIXEE)
     @SuppressWarnings("NullAway.Init")
     CommandSpec command;
 
-    /** The settings of {@code --set}, with their defaults. */
-    record Tuning(int cores, boolean fusing, String logLevel) {}
-
-    /** Checks all these options together. */
-    Tuning validate() {
+    /** Checks all these options together, and reads the settings of the node that has this data folder. */
+    NodeSettings validate(Path data) throws IOException {
         if (port != null && noWeb) {
             throw usage("Give --port or --no-web, not both.");
         }
         if (port != null && (port < 0 || port > MAX_PORT)) {
             throw usage("--port must be from 0 to " + MAX_PORT + ", but is " + port + ".");
         }
-        List<String> known = List.of("cores", "fusing", "log-level");
-        for (String name : settings.keySet()) {
-            if (!known.contains(name)) {
-                throw usage("--set has no setting '" + name + "'." + Suggestions.hint(name, known)
-                        + " A flow's parameters are set with --param.");
-            }
+        try {
+            return NodeSettingsLoader.load(settingsFiles, data, settings);
+        } catch (InvalidSettingsException e) {
+            throw usage(String.valueOf(e.getMessage()));
         }
-        return new Tuning(
-                cores(),
-                Boolean.parseBoolean(oneOf("fusing", List.of("true", "false"), "true")),
-                oneOf("log-level", LOG_LEVELS, "info"));
-    }
-
-    private int cores() {
-        String cores = settings.getOrDefault(
-                "cores", "" + Math.min(MAX_CORES, Runtime.getRuntime().availableProcessors()));
-        if (!cores.matches("[1-9]\\d{0,3}") || Integer.parseInt(cores) > MAX_CORES) {
-            throw usage("'cores' must be from 1 to " + MAX_CORES + ", but is '" + cores + "'.");
-        }
-        return Integer.parseInt(cores);
-    }
-
-    private String oneOf(String name, List<String> choices, String otherwise) {
-        String value = settings.getOrDefault(name, otherwise);
-        return choices.stream()
-                .filter(value::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> usage("'" + name + "' must be one of " + choices + ", but is '" + value + "'."));
     }
 
     private ParameterException usage(String message) {

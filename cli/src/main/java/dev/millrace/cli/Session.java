@@ -6,6 +6,7 @@ import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.Logging;
 import dev.millrace.cli.console.Progress;
 import dev.millrace.cli.flume.FlumeMonitor;
+import dev.millrace.cli.settings.Tuning;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.run.ProcessorStatus;
@@ -13,6 +14,7 @@ import dev.millrace.engine.storage.DataFolder;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
+import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
 import java.io.IOException;
@@ -36,20 +38,21 @@ final class Session {
     private final Path data;
     private final FlowOptions flowOptions;
     private final RunOptions options;
-    private final RunOptions.Tuning tuning;
+    private final NodeSettings settings;
     private final Log log;
     private volatile Optional<Running> running = Optional.empty();
 
     /** An engine, and its end: idleness in a batch job, and otherwise only a fault. */
     private record Running(Engine engine, FutureTask<Boolean> end) {}
 
-    Session(Path file, Path data, FlowOptions flowOptions, RunOptions options) {
+    Session(Path file, Path data, FlowOptions flowOptions, RunOptions options) throws IOException {
         this.file = file;
         this.data = data;
         this.flowOptions = flowOptions;
         this.options = options;
-        this.tuning = options.validate();
-        Logging.setLevel(tuning.logLevel());
+        this.settings = options.validate(data);
+        Logging.setLevel(settings.get(Tuning.class).logLevel().name());
+        settings.onChange(Tuning.class, now -> Logging.setLevel(now.logLevel().name()));
         this.log = Logging.of("engine");
     }
 
@@ -103,9 +106,9 @@ final class Session {
                 Clock.systemDefaultZone(),
                 Logging::of,
                 flowOptions.extensions(),
-                tuning.cores(),
+                settings.get(Tuning.class).stepThreads(),
                 !options.untilIdle,
-                tuning.fusing());
+                settings.get(Tuning.class).fusing());
         Engine engine = options.paused ? Engine.startPaused(plan, folder, environment) : Engine.start(plan, folder, environment);
         FutureTask<Boolean> end = new FutureTask<>(() -> {
             if (options.untilIdle) {

@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 
 /** The reference page of one component. */
 final class Page {
-    private static final Map<Class<?>, String> KINDS = Map.ofEntries(
+    static final Map<Class<?>, String> KINDS = Map.ofEntries(
             Map.entry(Boolean.class, "`true`, `false`"),
             Map.entry(Integer.class, "whole number"),
             Map.entry(Long.class, "whole number"),
@@ -168,11 +168,11 @@ final class Page {
         return "mapping";
     }
 
-    private static String codes(List<String> values) {
+    static String codes(List<String> values) {
         return values.stream().map(Page::code).collect(Collectors.joining(", "));
     }
 
-    private static String code(String value) {
+    static String code(String value) {
         String visible = value.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t");
         return "`" + (visible.isBlank() || !visible.equals(value) ? '"' + visible + '"' : value) + "`";
     }

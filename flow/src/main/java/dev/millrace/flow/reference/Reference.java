@@ -28,7 +28,7 @@ public final class Reference {
 
                 These pages are generated from the components' settings records. [Flow files](../flow-files.md) describes
                 the keys that every processor has, and how values are written. [flow.schema.json](flow.schema.json) gives an
-                editor completion and checks.
+                editor completion and checks. [Node settings](node-settings.md) lists what `--set` takes.
                 """
                 + section("Sources", processors.stream().filter(type -> !type.takesInput()))
                 + section("Processors with input", processors.stream().filter(ComponentType::takesInput))

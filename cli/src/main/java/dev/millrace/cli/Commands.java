@@ -1,0 +1,29 @@
+package dev.millrace.cli;
+
+import java.util.List;
+import picocli.CommandLine.Command;
+
+/** The commands, in the order of the help text. */
+final class Commands {
+    static final List<Class<?>> ALL = List.of(
+            DemoCommand.class,
+            RunCommand.class,
+            CheckCommand.class,
+            ImportCommand.class,
+            QueueCommand.class,
+            ForgetCommand.class,
+            RewindCommand.class,
+            CompletionCommand.class);
+
+    private Commands() {}
+
+    /** The command of that name, or all of them for the help text or a suggestion. */
+    static List<Class<?>> neededFor(String name) {
+        for (Class<?> command : ALL) {
+            if (command.getAnnotation(Command.class).name().equals(name)) {
+                return List.of(command);
+            }
+        }
+        return ALL;
+    }
+}
