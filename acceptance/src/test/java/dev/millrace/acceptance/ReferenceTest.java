@@ -97,7 +97,9 @@ final class ReferenceTest {
 
     private static List<Path> files(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(Files::isRegularFile).toList();
+            // The server's OpenApiTest keeps that one current.
+            return files.filter(file -> Files.isRegularFile(file) && !file.endsWith("openapi.json"))
+                    .toList();
         }
     }
 }

@@ -17,6 +17,8 @@ import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
+import dev.millrace.server.Backend;
+import dev.millrace.server.http.LocalGate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -69,17 +71,22 @@ final class Session {
         Instant began = Instant.now();
         boolean idle;
         try (DataFolder folder = DataFolder.open(data);
-                Health health = Health.serve(options.port, this::status, log);
+                Web web = new Web("127.0.0.1", options.port, options, data, log);
                 FlumeMonitor monitor = FlumeMonitor.serve(this::status, this::connections, log)) {
             start(loaded.plan().get(), folder);
+            if (web.isOn()) {
+                Engine engine = running.orElseThrow().engine();
+                web.start(
+                        new Backend(engine, settings, data, engine.environment().clock(), log, () -> stop.complete(null)),
+                        new LocalGate());
+            }
             log.info("Running " + file + ", with its queues in " + data + ".");
-            health.start();
             monitor.start();
             try {
                 idle = false;
                 while (!stop.isDone() && !idle) {
                     idle = awaitIdle();
-                    progress.show(status());
+                    progress.show(this::status);
                     if (!options.untilIdle && !options.noReload && changes.poll()) {
                         reload();
                     }

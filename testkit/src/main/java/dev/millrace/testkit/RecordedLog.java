@@ -6,7 +6,7 @@ import java.io.StringWriter;
 import java.util.List;
 
 /** Adds a component's messages to a list, as {@code WARN path: message}. */
-record RecordedLog(String path, List<String> lines) implements Log {
+public record RecordedLog(String path, List<String> lines) implements Log {
     @Override
     public void debug(String message) {
         add("DEBUG", message);

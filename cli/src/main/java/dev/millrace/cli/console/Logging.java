@@ -47,6 +47,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
         loggers.getLogger("org.apache").setLevel(Level.WARN);
         loggers.getLogger("io.netty").setLevel(Level.WARN);
+        loggers.getLogger("io.javalin").setLevel(Level.ERROR);
+        loggers.getLogger("org.eclipse.jetty").setLevel(Level.WARN);
         CHATTY.forEach(name -> loggers.getLogger(name).setLevel(Level.ERROR));
         loggers.getLogger("org.apache.kudu.client.Connection").setLevel(Level.OFF);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;

@@ -5,6 +5,7 @@ import dev.millrace.engine.run.ProcessorStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Shows how a flow is doing: a live table on a terminal, and elsewhere a log line now and then while data moves. */
 public final class Progress {
@@ -18,8 +19,13 @@ public final class Progress {
         this.log = log;
     }
 
-    public void show(List<ProcessorStatus> status) {
+    /** Asks for the statuses only when it has something to show. */
+    public void show(Supplier<List<ProcessorStatus>> statuses) {
         long now = System.nanoTime();
+        if (now - sampledAt < interval && !Console.OUT.isTerminal()) {
+            return;
+        }
+        List<ProcessorStatus> status = statuses.get();
         if (now - sampledAt >= interval) {
             long read = Figures.bytesRead(status);
             long moved = Math.max(0, read - sampledBytes);

@@ -1,0 +1,16 @@
+package dev.millrace.server;
+
+import dev.millrace.server.http.Route;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The table of all routes. */
+public final class Routes {
+    private Routes() {}
+
+    public static List<Route<?, ?>> of(Backend backend) {
+        List<Route<?, ?>> routes = new ArrayList<>();
+        routes.add(HealthRoute.of(backend.engine()));
+        return routes;
+    }
+}
