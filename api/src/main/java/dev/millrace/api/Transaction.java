@@ -47,6 +47,11 @@ public interface Transaction extends Workspace, AutoCloseable {
     /** Records in provenance that the content came from outside. The address must hold no secret. */
     void received(FlowFile flowFile, String address);
 
+    /** The same for a part of a file: so many of its bytes, from an offset on. */
+    default void received(FlowFile flowFile, String address, long offset, long length) {
+        received(flowFile, address);
+    }
+
     /** Records in provenance that the content went outside. The address must hold no secret. */
     void sent(FlowFile flowFile, String address);
 

@@ -12,6 +12,7 @@ import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.run.ProcessorStatus;
 import dev.millrace.engine.storage.DataFolder;
 import dev.millrace.engine.storage.RefusedException;
+import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.node.NodeSettings;
@@ -70,9 +71,10 @@ final class Session {
         Progress progress = new Progress(log);
         Instant began = Instant.now();
         boolean idle;
-        try (DataFolder folder = DataFolder.open(data);
+        try (DataFolder folder = DataFolder.open(data, settings.get(StorageSettings.class));
                 Web web = new Web("127.0.0.1", options.port, options, data, log);
                 FlumeMonitor monitor = FlumeMonitor.serve(this::status, this::connections, log)) {
+            settings.onChange(StorageSettings.class, folder::configure);
             start(loaded.plan().get(), folder);
             if (web.isOn()) {
                 Engine engine = running.orElseThrow().engine();

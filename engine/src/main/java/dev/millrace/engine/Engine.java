@@ -3,6 +3,8 @@ package dev.millrace.engine;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Log;
 import dev.millrace.engine.content.ContentStore;
+import dev.millrace.engine.provenance.Provenance;
+import dev.millrace.engine.provenance.Replayed;
 import dev.millrace.engine.provenance.StoredEvent;
 import dev.millrace.engine.queue.Edits;
 import dev.millrace.engine.queue.QueueRef;
@@ -17,6 +19,8 @@ import dev.millrace.engine.run.Sample;
 import dev.millrace.engine.run.Setup;
 import dev.millrace.engine.run.Switches;
 import dev.millrace.engine.run.Tally;
+import dev.millrace.engine.storage.Disk;
+import dev.millrace.engine.storage.DiskUse;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.storage.StorageException;
@@ -25,6 +29,7 @@ import dev.millrace.engine.store.Repository;
 import dev.millrace.engine.store.StateKey;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ProcessorPlan;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -232,6 +237,25 @@ public final class Engine implements AutoCloseable {
     /** Visits the provenance, oldest first. */
     public void forEachEvent(Consumer<StoredEvent> action) {
         flow.provenance().forEach(action);
+    }
+
+    public Provenance provenance() {
+        return flow.provenance().in(plan());
+    }
+
+    /** Sends the content of a provenance event through the flow again. */
+    public synchronized Replayed replay(String event) {
+        requireRunning();
+        return flow.provenance().replay(event, plan());
+    }
+
+    public List<Disk> disks() {
+        return storage.disks();
+    }
+
+    /** Walks the node's folders, of which the engine does not know that of the logs. */
+    public DiskUse diskUse(Path logs) {
+        return storage.measure(flow.repository().content().liveBytes(), logs);
     }
 
     /** Ends at once and drops what is not durable, as {@code kill -9} would. */

@@ -4,12 +4,16 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Log;
 import dev.millrace.engine.content.ContentStore;
 import dev.millrace.engine.queue.Edits;
+import dev.millrace.engine.storage.DataFolder;
+import dev.millrace.engine.storage.DiskUse;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.Storage;
+import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.engine.store.StateKey;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -26,6 +30,16 @@ public final class StoredData implements AutoCloseable {
 
     public StoredData(Storage storage, Log log) {
         this.repository = Repository.open(storage, ContentStore.DEFAULT_SEGMENT_BYTES, log);
+    }
+
+    /** What a data folder holds, with the default reserve. */
+    public static DiskUse diskUse(Path data, Path logs) {
+        return diskUse(data, logs, StorageSettings.DEFAULTS);
+    }
+
+    /** What a data folder holds. It is neither locked nor changed, so this works on a full disk too. */
+    public static DiskUse diskUse(Path data, Path logs, StorageSettings settings) {
+        return DataFolder.measure(data, settings, logs, Repository::liveBytes);
     }
 
     public List<Queue> queues() {

@@ -1,20 +1,27 @@
 package dev.millrace.engine;
 
+import dev.millrace.engine.storage.Disk;
+import dev.millrace.engine.storage.DiskUse;
+import dev.millrace.engine.storage.History;
 import dev.millrace.engine.storage.KeyValueStore;
 import dev.millrace.engine.storage.SegmentFiles;
 import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.storage.StorageException;
+import dev.millrace.engine.storage.StorageSettings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Storage in memory that keeps only what a real disk promises to keep, and fails when told to. */
 final class FaultyDisk implements Storage, SegmentFiles {
@@ -37,6 +44,8 @@ final class FaultyDisk implements Storage, SegmentFiles {
     private final Random random;
     private final NavigableMap<byte[], byte[]> queues = new TreeMap<>(Arrays::compareUnsigned);
     private final NavigableMap<byte[], byte[]> provenance = new TreeMap<>(Arrays::compareUnsigned);
+    private final NavigableMap<byte[], byte[]> index = new TreeMap<>(Arrays::compareUnsigned);
+    private final Map<Long, File> archive = new HashMap<>();
     private Map<Long, File> files = new HashMap<>();
     private Map<Long, File> syncedNames = new HashMap<>();
     private Fault armed;
@@ -53,14 +62,35 @@ final class FaultyDisk implements Storage, SegmentFiles {
     }
 
     @Override
-    public long totalBytes() {
-        return Long.MAX_VALUE;
+    public StorageSettings settings() {
+        return StorageSettings.DEFAULTS;
     }
 
     @Override
-    public long usableBytes() {
+    public List<Disk> disks() {
         looksAtRoom.incrementAndGet();
-        return usableBytes;
+        long reserve = settings().reserveOf(Long.MAX_VALUE);
+        return Stream.of(Disk.QUEUES, Disk.CONTENT, Disk.PROVENANCE)
+                .map(holds -> new Disk(holds, holds, Long.MAX_VALUE, usableBytes, reserve))
+                .toList();
+    }
+
+    @Override
+    public void makeRoom() {}
+
+    @Override
+    public synchronized void trimArchive() {
+        archive.keySet().removeIf(id -> random.nextInt(4) == 0);
+    }
+
+    @Override
+    public long provenanceBytes() {
+        return 0;
+    }
+
+    @Override
+    public DiskUse measure(Map<Long, Long> liveBytes, Path logs) {
+        throw new UnsupportedOperationException("Only real folders are measured.");
     }
 
     /** The fault strikes after so many more operations that it could strike. */
@@ -98,8 +128,13 @@ final class FaultyDisk implements Storage, SegmentFiles {
     }
 
     @Override
-    public KeyValueStore openProvenance() {
+    public History openProvenance() {
         return new Store(provenance);
+    }
+
+    @Override
+    public History openProvenanceIndex() {
+        return new Store(index);
     }
 
     @Override
@@ -143,10 +178,25 @@ final class FaultyDisk implements Storage, SegmentFiles {
 
     @Override
     public synchronized int read(long id, long position, byte[] into, int offset, int length) {
-        byte[] bytes = files.getOrDefault(id, new File()).bytes;
+        byte[] bytes = files.getOrDefault(id, archive.getOrDefault(id, new File())).bytes;
         int count = (int) Math.max(0, Math.min(length, bytes.length - position));
         System.arraycopy(bytes, (int) Math.min(position, bytes.length), into, offset, count);
         return count;
+    }
+
+    @Override
+    public synchronized boolean exists(long id) {
+        return files.containsKey(id) || archive.containsKey(id);
+    }
+
+    /** The move is not synced, so a power cut may leave the segment in both places. */
+    @Override
+    public synchronized void retire(long id) throws IOException {
+        File file = files.get(id);
+        delete(id);
+        if (file != null) {
+            archive.put(id, file);
+        }
     }
 
     @Override
@@ -197,7 +247,7 @@ final class FaultyDisk implements Storage, SegmentFiles {
         return dark;
     }
 
-    private final class Store implements KeyValueStore {
+    private final class Store implements History {
         private final NavigableMap<byte[], byte[]> entries;
 
         Store(NavigableMap<byte[], byte[]> entries) {
@@ -220,9 +270,31 @@ final class FaultyDisk implements Storage, SegmentFiles {
 
         @Override
         public void scan(byte[] prefix, byte[] from, Visitor visitor) {
+            visit(entries.tailMap(from, true), prefix, visitor);
+        }
+
+        @Override
+        public void scanBack(byte[] prefix, byte[] from, Visitor visitor) {
+            visit(entries.headMap(from, true).descendingMap(), prefix, visitor);
+        }
+
+        @Override
+        public void drop(byte[] from, byte[] to) {
+            synchronized (FaultyDisk.this) {
+                entries.subMap(from, to).clear();
+            }
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+
+        private void visit(NavigableMap<byte[], byte[]> range, byte[] prefix, Visitor visitor) {
             Map<byte[], byte[]> snapshot;
             synchronized (FaultyDisk.this) {
-                snapshot = new TreeMap<>(entries.tailMap(from, true));
+                snapshot = new TreeMap<>(range);
             }
             for (Map.Entry<byte[], byte[]> entry : snapshot.entrySet()) {
                 byte[] key = entry.getKey();
@@ -233,8 +305,5 @@ final class FaultyDisk implements Storage, SegmentFiles {
                 }
             }
         }
-
-        @Override
-        public void close() {}
     }
 }

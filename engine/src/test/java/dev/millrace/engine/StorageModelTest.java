@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.Content;
 import dev.millrace.engine.content.Slices;
+import dev.millrace.engine.storage.Decoder;
+import dev.millrace.engine.storage.Encoder;
 import dev.millrace.engine.storage.StorageException;
 import dev.millrace.engine.store.Commit;
+import dev.millrace.engine.store.Compactor;
 import dev.millrace.engine.store.Entry;
 import dev.millrace.engine.store.Item;
 import dev.millrace.engine.store.QueueName;
@@ -17,6 +20,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +32,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Random commits on a disk that fails, beside a model of plain lists. After every recovery the repository must equal
- * the model as it was after some commit, and no earlier than the last one that was reported as durable.
+ * the model as it was after some commit, and no earlier than the last one that was reported as durable. Compaction
+ * runs in between and must change nothing, and what the archive still has must be what was once queued.
  */
 final class StorageModelTest {
     private static final int SEEDS = Boolean.getBoolean("millrace.long") ? 1000 : 40;
@@ -39,6 +44,8 @@ final class StorageModelTest {
     @Test
     void recoversAPrefixOfTheCommitsThatHoldsEveryDurableOne() {
         Set<FaultyDisk.Fault> met = EnumSet.noneOf(FaultyDisk.Fault.class);
+        long compacted = 0;
+        long readFromArchive = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
             Run run = new Run(seed);
             for (int life = 0; life < LIVES; life++) {
@@ -46,7 +53,11 @@ final class StorageModelTest {
             }
             run.drain();
             met.addAll(run.disk.happened);
+            compacted += run.compacted;
+            readFromArchive += run.readFromArchive;
         }
+        assertThat(compacted).isGreaterThan(SEEDS);
+        assertThat(readFromArchive).isGreaterThan(SEEDS);
         assertThat(met).containsExactlyInAnyOrder(FaultyDisk.Fault.values());
     }
 
@@ -58,13 +69,19 @@ final class StorageModelTest {
         }
     }
 
+    /** Content as a provenance event knows it. */
+    private record Memory(byte[] place, String text) {}
+
     private static final class Run {
         private final int seed;
         private final Random random;
         private final FaultyDisk disk;
         private final ErrorLog log = new ErrorLog();
         private final List<Model> history = new ArrayList<>(List.of(new Model(Map.of(), Map.of()).copy()));
+        private final List<Memory> memories = new ArrayList<>();
         private volatile int durable;
+        private long compacted;
+        private long readFromArchive;
         private Repository repository;
 
         Run(int seed) {
@@ -80,6 +97,7 @@ final class StorageModelTest {
                 change();
             }
             repository.close();
+            disk.trimArchive();
             disk.reboot();
         }
 
@@ -98,6 +116,7 @@ final class StorageModelTest {
 
         private void recover() {
             repository = Repository.open(disk, SEGMENT_BYTES, log);
+            recall();
             Map<String, String> state = repository.state().of("p", StateKey.Table.PROCESSOR);
             int last = Integer.parseInt(state.getOrDefault("commit", "0"));
             Model found = new Model(Map.of(), state).copy();
@@ -105,7 +124,7 @@ final class StorageModelTest {
                 List<String> items = found.queues().get(name);
                 repository
                         .queue(queue(name))
-                        .browse(entry -> items.add(text(entry.item().content())));
+                        .browse(entry -> items.add(remember(entry.item().content())));
                 assertThat(repository.queue(queue(name)).count()).isEqualTo(items.size());
                 assertThat(repository.queue(queue(name)).bytes())
                         .isEqualTo(String.join("", items).length());
@@ -119,12 +138,44 @@ final class StorageModelTest {
             durable = last;
         }
 
+        private String remember(Slices content) {
+            Encoder place = new Encoder();
+            content.encode(place);
+            String text = text(content);
+            memories.add(new Memory(place.toBytes(), text));
+            return text;
+        }
+
+        private void recall() {
+            Set<Long> live = repository.content().liveBytes().keySet();
+            for (Memory memory : memories) {
+                Slices content = Slices.decode(new Decoder(memory.place()), repository.content());
+                if (content.isPresent()) {
+                    assertThat(text(content).equals(memory.text()))
+                            .as("old content of seed %d is unchanged", seed)
+                            .isTrue();
+                    readFromArchive += memory.text().length() > 100 && !content.liesIn(live) ? 1 : 0;
+                }
+            }
+            memories.removeIf(memory -> random.nextBoolean());
+        }
+
+        /** It runs while a commit has taken FlowFiles, and does not wait for its own to be durable. */
+        private void compact() {
+            Set<Long> segments = new HashSet<>(repository.content().liveBytes().keySet());
+            segments.removeIf(segment -> random.nextInt(3) == 0);
+            compacted += new Compactor(repository, () -> false).evacuate(segments);
+        }
+
         private void change() {
             Model next = history.get(history.size() - 1).copy();
             int number = history.size();
             Commit commit = repository.begin(random.nextBoolean() ? 0 : 1 << 20);
             try {
                 move(commit, next);
+                if (random.nextInt(5) == 0) {
+                    compact();
+                }
                 for (int left = random.nextInt(3); left > 0; left--) {
                     byte[] bytes = new byte
                             [random.nextInt(List.of(40, 3_000, 3_000, 140_000).get(random.nextInt(4)))];

@@ -10,6 +10,7 @@ import dev.millrace.engine.run.Changes;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.run.ProcessorStatus;
 import dev.millrace.engine.storage.DataFolder;
+import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.flow.Catalog;
 import dev.millrace.flow.FlowLoader;
@@ -55,6 +56,7 @@ public final class TestFlow implements AutoCloseable {
     private Optional<String> agent = Optional.empty();
     private Clock clock = Clock.systemDefaultZone();
     private boolean fusing = true;
+    private StorageSettings storage = StorageSettings.DEFAULTS;
     private @Nullable DataFolder folder;
     private @Nullable Engine engine;
     private @Nullable List<ProcessorStatus> lastStatus;
@@ -102,6 +104,15 @@ public final class TestFlow implements AutoCloseable {
 
     public TestFlow clock(Clock value) {
         clock = value;
+        return this;
+    }
+
+    /** Sets the storage policy, of a running flow too. */
+    public TestFlow storage(StorageSettings settings) {
+        if (engine != null && folder != null) {
+            folder.configure(settings);
+        }
+        storage = settings;
         return this;
     }
 
@@ -240,7 +251,7 @@ public final class TestFlow implements AutoCloseable {
         Plan watched = watched(load(FlowLoader.Purpose.RUN));
         Environment surroundings =
                 new Environment(clock, path -> new RecordedLog(path, log), extensions, CORES, scheduled, fusing);
-        DataFolder opened = DataFolder.open(data);
+        DataFolder opened = DataFolder.open(data, storage);
         try {
             engine = Engine.start(watched, opened, surroundings);
         } catch (RuntimeException e) {

@@ -12,10 +12,12 @@ import dev.millrace.delivery.encoding.Encoding;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +83,8 @@ final class EventFeeder implements Feeder {
     private final class Pass {
         private final FlowFile flowFile;
         private final Transaction transaction;
-        private @Nullable Place firstDirectory;
+        private final Set<Place> directories = new LinkedHashSet<>();
+        private @Nullable Series latest;
         private @Nullable LineBlock refused;
         private String refusal = "";
         private long events;
@@ -107,9 +110,7 @@ final class EventFeeder implements Feeder {
                 stoppedAt = stoppedAt.isPresent() ? OptionalLong.of(done + stoppedAt.getAsLong()) : stoppedAt;
             }
             transaction.count("events", events);
-            if (firstDirectory != null) {
-                transaction.sent(flowFile, firstDirectory.uri());
-            }
+            directories.forEach(directory -> transaction.sent(flowFile, directory.uri()));
             if (stoppedAt.isPresent()) {
                 transaction.state().put(DONE + flowFile.id(), Long.toString(stoppedAt.getAsLong()));
                 transaction.hold(flowFile, BACKLOG);
@@ -232,7 +233,10 @@ final class EventFeeder implements Feeder {
         }
 
         private Draft<Events> writable(Series series) throws IOException {
-            firstDirectory = firstDirectory == null ? series.directory() : firstDirectory;
+            if (!series.equals(latest)) {
+                latest = series;
+                directories.add(series.directory());
+            }
             return drafts.writable(series, opener, transaction);
         }
 

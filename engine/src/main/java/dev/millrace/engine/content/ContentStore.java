@@ -5,6 +5,7 @@ import dev.millrace.api.Log;
 import dev.millrace.engine.storage.SegmentFiles;
 import dev.millrace.engine.storage.StorageException;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,8 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * Keeps account of the segments.
  *
  * <p>Invariant: every byte that a durable commit refers to is synced, in a file whose name is synced. The committer
- * calls {@link #sync} before it writes a commit, and a segment is deleted only once the commit that freed it is durable.
- * A crash in between leaves bytes or whole segments that nothing refers to; {@link #recover} deletes such segments. A
+ * calls {@link #sync} before it writes a commit, and a segment is retired only once the commit that freed it is durable.
+ * A crash in between leaves bytes or whole segments that nothing refers to; {@link #recover} retires such segments. A
  * segment is never appended to after a restart or a failed write, so a torn tail is never in the way.
  */
 public final class ContentStore implements AutoCloseable {
@@ -42,13 +43,16 @@ public final class ContentStore implements AutoCloseable {
     /** How much of a segment is in use. This is what a commit stores about it. */
     public record Usage(long segment, long liveBytes, long neededLength) {}
 
+    /** A segment that is mostly waste. */
+    public record Sparse(long segment, long liveBytes, long length) {}
+
     public ContentStore(SegmentFiles files, long segmentBytes, Log log) {
         this.files = files;
         this.segmentBytes = segmentBytes;
         this.log = log;
     }
 
-    /** Takes up the stored account, deletes the segments that are not in it, and names any that are too short. */
+    /** Takes up the stored account, retires the segments that are not in it, and names any that are too short. */
     public synchronized void recover(List<Usage> stored, long firstUnusedId) {
         try {
             Map<Long, Long> lengths = new HashMap<>(files.list());
@@ -59,6 +63,7 @@ public final class ContentStore implements AutoCloseable {
                 segment.neededLength = usage.neededLength();
                 segments.put(segment.id, segment);
                 long length = Optional.ofNullable(lengths.remove(segment.id)).orElse(0L);
+                segment.length = length;
                 if (length < usage.neededLength()) {
                     damaged.add(segment.id);
                     log.error(files.describe(segment.id) + " is damaged: it has " + length + " bytes, but "
@@ -66,7 +71,12 @@ public final class ContentStore implements AutoCloseable {
                 }
             }
             for (long unused : lengths.keySet()) {
-                files.delete(unused);
+                // No durable event knows a later id, and it may be given out again.
+                if (unused < firstUnusedId) {
+                    files.retire(unused);
+                } else {
+                    files.delete(unused);
+                }
             }
         } catch (IOException e) {
             throw new StorageException("Cannot tidy the content folder", e);
@@ -135,7 +145,37 @@ public final class ContentStore implements AutoCloseable {
         candidates.forEach(this::tidy);
     }
 
-    /** Closes every file, and deletes the segments that hold nothing. */
+    /** How many bytes of each segment FlowFiles need. */
+    public synchronized Map<Long, Long> liveBytes() {
+        Map<Long, Long> live = new HashMap<>();
+        segments.values().forEach(segment -> live.put(segment.id, segment.liveBytes));
+        return live;
+    }
+
+    /** The segments that nothing more is written to, and of which FlowFiles need less than half. */
+    public synchronized List<Sparse> sparse() {
+        return segments.values().stream()
+                .filter(segment -> segment.sealed && segment.writers == 0 && !damaged.contains(segment.id))
+                .filter(segment -> segment.liveBytes > 0 && segment.liveBytes < segment.length / 2)
+                .map(segment -> new Sparse(segment.id, segment.liveBytes, segment.length))
+                .toList();
+    }
+
+    /** Ends the segments that nobody has written to for so long, so that they can be retired or compacted. */
+    public void sealIdle(Duration unusedFor) {
+        List<Segment> ended;
+        synchronized (this) {
+            long now = System.nanoTime();
+            ended = idle.stream()
+                    .filter(segment -> now - segment.idleSince >= unusedFor.toNanos())
+                    .toList();
+            ended.forEach(segment -> segment.sealed = true);
+            idle.removeAll(ended);
+        }
+        ended.forEach(this::tidy);
+    }
+
+    /** Closes every file, and retires the segments that hold nothing. */
     @Override
     public void close() {
         List<Segment> all;
@@ -174,6 +214,7 @@ public final class ContentStore implements AutoCloseable {
 
     synchronized void giveBack(Segment segment, boolean intact) {
         if (intact && segment.length < segmentBytes) {
+            segment.idleSince = System.nanoTime();
             idle.push(segment);
         } else {
             segment.sealed = true;
@@ -200,7 +241,11 @@ public final class ContentStore implements AutoCloseable {
     }
 
     DataException reportDamage(long segment, long position) {
-        damaged.add(segment);
+        synchronized (this) {
+            if (segments.containsKey(segment)) {
+                damaged.add(segment);
+            }
+        }
         return new DataException(
                 "Its content is damaged: " + files.describe(segment) + " is cut short or altered at byte " + position
                         + ". Restore that file and retry the FlowFile, or drop it and send its data again.");
@@ -233,7 +278,7 @@ public final class ContentStore implements AutoCloseable {
         if (unused) {
             damaged.remove(segment.id);
             try {
-                files.delete(segment.id);
+                files.retire(segment.id);
             } catch (IOException e) {
                 log.warn("Cannot delete " + files.describe(segment.id) + " until the next start: " + e.getMessage());
             }

@@ -1,10 +1,16 @@
 package dev.millrace.engine.content;
 
+import java.util.Set;
+
 /** A run of bytes, of which content is a list. */
 sealed interface Piece {
     long length();
 
     Piece slice(long offset, long length);
+
+    default boolean liesIn(Set<Long> segments) {
+        return this instanceof Stored stored && segments.contains(stored.segment());
+    }
 
     /**
      * Bytes in a segment. They lie in an extent: a row of chunks, of which all but the last are full.

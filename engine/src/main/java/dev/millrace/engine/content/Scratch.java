@@ -11,6 +11,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,16 @@ public final class Scratch {
         BlockWriter writer = new BlockWriter(this);
         writer.write(bytes, 0, bytes.length);
         return writer.finish();
+    }
+
+    /** The same content in new bytes, so that it needs none of its segments. */
+    public Slices copy(Slices content) {
+        return copy(content, piece -> true);
+    }
+
+    /** The same content, with new bytes for the pieces that lie in those segments. */
+    public Slices copyOutOf(Set<Long> segments, Slices content) {
+        return copy(content, piece -> piece.liesIn(segments));
     }
 
     /** Throws if a write has failed, whatever the processor made of that exception. */
@@ -92,6 +103,23 @@ public final class Scratch {
             return block;
         }
         return append(preferredSegment, appender -> appender.append(List.of(block)));
+    }
+
+    private Slices copy(Slices content, Predicate<Piece> copied) {
+        BlockWriter writer = new BlockWriter(this);
+        try {
+            for (Piece piece : content.pieces()) {
+                Slices part = new Slices(store, List.of(piece), false);
+                if (copied.test(piece)) {
+                    part.input().transferTo(writer);
+                } else {
+                    writer.append(part);
+                }
+            }
+        } catch (IOException e) {
+            throw new StorageException("Cannot copy content", e);
+        }
+        return writer.finish(content.isFramed());
     }
 
     private Slices store(Slices content, Appender appender) throws IOException {

@@ -30,6 +30,9 @@ final class Segment {
     /** The last commit that changed {@link #liveBytes}. */
     long lastCommit;
 
+    /** When it was last given back, by {@link System#nanoTime()}. */
+    long idleSince;
+
     Segment(long id) {
         this.id = id;
     }

@@ -8,10 +8,13 @@ import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.Encoder;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Content as a list of pieces, so that splitting, cloning and concatenating copy no bytes. */
@@ -93,6 +96,37 @@ public final class Slices implements Content {
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether all its segments are still there. Only content that provenance tells of can have lost one. */
+    public boolean isPresent() {
+        Set<Long> segments = new HashSet<>();
+        forEachStored(piece -> segments.add(piece.segment()));
+        return segments.stream().allMatch(store.files()::exists);
+    }
+
+    public boolean liesIn(Set<Long> segments) {
+        return pieces.stream().anyMatch(piece -> piece.liesIn(segments));
+    }
+
+    /** Where this content starts in another, if it is a slice of that one's stored bytes. */
+    public OptionalLong offsetIn(Slices whole) {
+        if (framed || whole.framed || pieces.isEmpty() || !(pieces.get(0) instanceof Piece.Stored first)) {
+            return OptionalLong.empty();
+        }
+        long start = 0;
+        for (Piece piece : whole.pieces) {
+            if (piece instanceof Piece.Stored part
+                    && part.segment() == first.segment()
+                    && part.extent() == first.extent()) {
+                long offset = start + first.offset() - part.offset();
+                if (offset >= 0 && offset + size <= whole.size && whole.slice(offset, size).pieces.equals(pieces)) {
+                    return OptionalLong.of(offset);
+                }
+            }
+            start += piece.length();
+        }
+        return OptionalLong.empty();
     }
 
     @Override

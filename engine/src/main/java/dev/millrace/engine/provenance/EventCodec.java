@@ -20,6 +20,11 @@ import java.util.UUID;
 public final class EventCodec {
     private static final int NEW = 0;
 
+    /** Added to the type of an event that ends with a span. */
+    private static final int HAS_SPAN = 64;
+
+    private static final Event.Type[] TYPES = Event.Type.values();
+
     private EventCodec() {}
 
     /** @param stored the stored form of content that the commit wrote at its end */
@@ -28,7 +33,9 @@ public final class EventCodec {
         Encoder out = writer.out.number(time.toEpochMilli());
         Encoder place = new Encoder();
         for (Event event : events) {
-            out.number(event.type().ordinal()).uuid(event.item().id());
+            Event.Span span = event.span();
+            out.number((long) event.type().ordinal() + (span == null ? 0 : HAS_SPAN));
+            out.uuid(event.item().id());
             boolean isOrigin = event.item().origin().equals(event.item().id());
             out.number(event.parents().size() * 2L + (isOrigin ? 0 : 1));
             if (!isOrigin) {
@@ -46,17 +53,25 @@ public final class EventCodec {
                 content.encode(place);
             }
             out.number(content.size()).number(place.size()).raw(place.buffer(), 0, place.size());
+            if (span != null) {
+                out.number(span.offset()).number(span.length());
+            }
         }
         return out.toBytes();
     }
 
-    public static List<StoredEvent> decode(byte[] value) {
+    /** When a commit's events happened, in epoch milliseconds. */
+    static long timeOf(byte[] value) {
+        return new Decoder(value).number();
+    }
+
+    static List<Recorded> decode(long commit, byte[] value) {
         Reader reader = new Reader(new Decoder(value));
         Decoder in = reader.in;
         Instant time = Instant.ofEpochMilli(in.number());
-        List<StoredEvent> events = new ArrayList<>();
+        List<Recorded> events = new ArrayList<>();
         while (in.hasMore()) {
-            Event.Type type = Event.Type.values()[in.count()];
+            int kind = in.count();
             UUID id = in.uuid();
             int relatives = in.count();
             UUID origin = relatives % 2 == 0 ? id : in.uuid();
@@ -69,9 +84,24 @@ public final class EventCodec {
             Map<String, String> before = reader.map();
             Map<String, String> after = reader.map();
             long size = in.number();
-            boolean stored = in.raw(in.count()).length > 0;
-            events.add(
-                    new StoredEvent(time, type, processor, id, origin, parents, detail, before, after, size, stored));
+            byte[] place = in.raw(in.count());
+            Event.Span span = kind < HAS_SPAN ? null : new Event.Span(in.number(), in.number());
+            EventId at = new EventId(commit, events.size());
+            StoredEvent event = new StoredEvent(
+                    at.toString(),
+                    time,
+                    TYPES[kind % HAS_SPAN],
+                    processor,
+                    id,
+                    origin,
+                    parents,
+                    detail,
+                    before,
+                    after,
+                    size,
+                    place.length > 0,
+                    span);
+            events.add(new Recorded(at, event, place));
         }
         return events;
     }

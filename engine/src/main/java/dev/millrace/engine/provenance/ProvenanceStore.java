@@ -1,11 +1,16 @@
 package dev.millrace.engine.provenance;
 
 import dev.millrace.api.Log;
-import dev.millrace.engine.storage.KeyValueStore;
+import dev.millrace.engine.storage.History;
 import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.storage.StorageException;
+import dev.millrace.engine.store.Outbox;
 import dev.millrace.engine.store.Repository;
+import dev.millrace.flow.plan.Plan;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,24 +21,41 @@ import org.jspecify.annotations.Nullable;
 public final class ProvenanceStore implements AutoCloseable {
     private static final long BATCH_BYTES = 4 << 20;
 
+    /** A flood of small FlowFiles keeps most of the cores, and the index catches up afterwards or when it is asked. */
+    private static final Duration INDEXING_TURN = Duration.ofMillis(200);
+
     private final Storage storage;
     private final Repository repository;
+    private final Clock clock;
     private final Log log;
-    private @Nullable KeyValueStore store;
+    private final long lastCommitAtStart;
+    private @Nullable History store;
+    private @Nullable EventIndex index;
+    private volatile boolean closed;
     private String lastTrouble = "";
 
-    public ProvenanceStore(Storage storage, Repository repository, Log log) {
+    public ProvenanceStore(Storage storage, Repository repository, Clock clock, Log log) {
         this.storage = storage;
         this.repository = repository;
+        this.clock = clock;
         this.log = log;
+        this.lastCommitAtStart = repository.durableCommit();
     }
 
-    /** Moves the outbox here. */
+    /** What answers questions. The plan says where a replay would go. */
+    public Provenance in(Plan plan) {
+        return new Provenance(this, repository.content(), plan);
+    }
+
+    /** Moves the outbox here, and drops what that pushes over a limit. */
     public synchronized void catchUp() {
         try {
-            boolean more = true;
-            while (more) {
-                more = repository.moveOutbox(this::write, BATCH_BYTES);
+            long moved = BATCH_BYTES;
+            while (moved >= BATCH_BYTES && !closed) {
+                moved = repository.outbox().move(values -> store().write(values), BATCH_BYTES);
+                if (moved > 0) {
+                    trim();
+                }
             }
         } catch (StorageException e) {
             String trouble = String.valueOf(e.getMessage());
@@ -41,35 +63,114 @@ public final class ProvenanceStore implements AutoCloseable {
                 log.warn("Provenance stays with the queues for now. " + trouble);
             }
             lastTrouble = trouble;
-            close();
+            closeStores();
+        }
+    }
+
+    /** Applies the limits, and indexes for a moment. */
+    public void maintain() {
+        try {
+            trim();
+            long deadline = System.nanoTime() + INDEXING_TURN.toNanos();
+            updateIndex(() -> closed || System.nanoTime() - deadline > 0);
+        } catch (StorageException e) {
+            // After a failed write, RocksDB takes no other until it is opened again.
+            closeStores();
+            throw e;
         }
     }
 
     /** Visits every event, oldest first. */
-    public synchronized void forEach(Consumer<StoredEvent> action) {
+    public void forEach(Consumer<StoredEvent> action) {
         catchUp();
-        open().scan(Repository.outboxPrefix(), (key, value) -> {
-            EventCodec.decode(value).forEach(action);
+        store().scan(Outbox.prefix(), (key, value) -> {
+            EventCodec.decode(Outbox.commitOf(key), value).forEach(each -> action.accept(each.event()));
             return true;
         });
     }
 
+    /** Queues the content of an event again. No change of the plan may run meanwhile. */
+    public Replayed replay(String event, Plan plan) {
+        Replay replay = new Replay(inspect(event), plan);
+        if (storage.isNearlyFull()) {
+            throw new ProvenanceException(
+                    ProvenanceException.Kind.IMPOSSIBLE, "The disk is nearly full. Make room, and replay then.");
+        }
+        return replay.run(repository, clock.instant());
+    }
+
     @Override
-    public synchronized void close() {
+    public void close() {
+        closed = true;
+        closeStores();
+    }
+
+    /** All durable events, with their index. */
+    Events events() {
+        catchUp();
+        updateIndex(() -> closed);
+        return new Events(store(), index().pages());
+    }
+
+    Inspection inspect(String event) {
+        Events events = events();
+        return new Inspection(events, repository.content(), events.require(event));
+    }
+
+    private void updateIndex(BooleanSupplier stop) {
+        List<String> attributes = storage.settings().provenance().indexedAttributes();
+        index().update(store(), attributes, stop);
+    }
+
+    private synchronized void trim() {
+        new Retention(storage, store(), this::index).apply(clock.instant());
+    }
+
+    private synchronized History store() {
+        requireOpen();
+        if (store == null) {
+            store = storage.openProvenance();
+            forgetTheFuture(store);
+        }
+        return store;
+    }
+
+    private synchronized EventIndex index() {
+        requireOpen();
+        if (index == null) {
+            index = new EventIndex(storage.openProvenanceIndex());
+        }
+        return index;
+    }
+
+    /** Queues that were restored from a backup give out numbers again, which must not mean two commits. */
+    private void forgetTheFuture(History events) {
+        boolean[] ahead = {false};
+        events.scan(Outbox.prefix(), Outbox.key(repository.durableCommit() + 1), (key, value) -> {
+            ahead[0] = true;
+            return false;
+        });
+        if (ahead[0]) {
+            log.warn("The queues are older than provenance, so the events of the commits that they lack are dropped.");
+            index().dropBefore(Long.MAX_VALUE);
+            events.drop(Outbox.key(lastCommitAtStart + 1), Outbox.key(Long.MAX_VALUE));
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new StorageException("Provenance is closed, as the engine is stopping or recovering.");
+        }
+    }
+
+    private synchronized void closeStores() {
+        if (index != null) {
+            index.close();
+            index = null;
+        }
         if (store != null) {
             store.close();
             store = null;
         }
-    }
-
-    private void write(List<KeyValueStore.Change> values) {
-        open().write(values);
-    }
-
-    private KeyValueStore open() {
-        if (store == null) {
-            store = storage.openProvenance();
-        }
-        return store;
     }
 }

@@ -28,6 +28,7 @@ public final class RunningFlow {
     private final Shared shared;
     private final Components components;
     private final ProvenanceStore provenance;
+    private final Upkeep upkeep;
     private final Graph graph;
     private final AtomicBoolean provenanceDue = new AtomicBoolean();
 
@@ -40,7 +41,8 @@ public final class RunningFlow {
         this.repository = repository;
         this.shared = new Shared(environment, repository, new Reserve(storage, environment.engineLog()));
         this.components = new Components(shared, plan.services());
-        this.provenance = new ProvenanceStore(storage, repository, environment.engineLog());
+        this.provenance = new ProvenanceStore(storage, repository, environment.clock(), environment.engineLog());
+        this.upkeep = new Upkeep(storage, repository, provenance, environment.engineLog());
         this.graph = new Graph(shared, totals);
     }
 
@@ -151,6 +153,7 @@ public final class RunningFlow {
         boolean ended = shared.dispatcher.halt(HALT_TIME);
         components.close();
         provenance.close();
+        upkeep.close();
         repository.close();
         return ended;
     }
@@ -177,6 +180,7 @@ public final class RunningFlow {
         repository.onProgress(this::progressed);
         new Transition(shared, graph, components, setup).begin();
         progressed(true);
+        upkeep.start();
     }
 
     private void progressed(boolean provenanceWritten) {

@@ -159,6 +159,14 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     }
 
     @Override
+    public void received(FlowFile flowFile, String address, long offset, long length) {
+        Item item = own(flowFile);
+        Event.Span span = new Event.Span(offset, length);
+        Event event = new Event(Event.Type.RECEIVE, node.plan.path(), item, item.attributes(), List.of(), address, span);
+        laterEvents.add(() -> work.record(event));
+    }
+
+    @Override
     public void sent(FlowFile flowFile, String address) {
         record(Event.Type.SEND, (Item) flowFile, address);
     }

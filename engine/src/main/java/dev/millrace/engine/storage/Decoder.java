@@ -56,6 +56,10 @@ public final class Decoder {
         return Arrays.copyOfRange(bytes, position - length, position);
     }
 
+    public void skip(int length) {
+        position += length;
+    }
+
     public int position() {
         return position;
     }

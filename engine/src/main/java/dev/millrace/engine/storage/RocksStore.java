@@ -3,15 +3,15 @@ package dev.millrace.engine.storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.rocksdb.CompactionOptionsFIFO;
-import org.rocksdb.CompactionStyle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.FlushOptions;
 import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LiveFileMetaData;
 import org.rocksdb.NativeLibraryLoader;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
@@ -23,31 +23,32 @@ import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
-/** A key-value store on RocksDB. */
-final class RocksStore implements KeyValueStore {
+/** A key-value store on RocksDB, in an {@link Area}. */
+final class RocksStore implements History {
     private static final long MEMTABLE_BYTES = 16 << 20;
-    private static final long BOUNDED_BYTES = 1L << 30;
-    private static final Duration BOUNDED_AGE = Duration.ofDays(30);
+    private static final long SMALL_FILE_BYTES = 256 << 10;
+    private static final int MOST_SMALL_FILES = 256;
+
     private static boolean libraryLoaded;
 
-    private final Path folder;
+    private final Area area;
+    private final String subfolder;
     private final Options options;
-    private final RocksDB db;
     private final WriteOptions synced = new WriteOptions().setSync(true);
-    // A call into a closed RocksDB would take the whole JVM down.
-    private final ReadWriteLock closing = new ReentrantReadWriteLock();
-    private boolean closed;
+    private @Nullable RocksDB open;
 
-    private RocksStore(Path folder, Options options) throws RocksDBException {
-        this.folder = folder;
+    private interface Opener {
+        RocksDB open(Options options, String path) throws RocksDBException;
+    }
+
+    private interface Call {
+        void on(RocksDB db) throws RocksDBException;
+    }
+
+    private RocksStore(Area area, String subfolder, Options options) {
+        this.area = area;
+        this.subfolder = subfolder;
         this.options = options;
-        try {
-            this.db = RocksDB.open(options, folder.toString());
-        } catch (RocksDBException e) {
-            options.close();
-            synced.close();
-            throw e;
-        }
     }
 
     /** Unpacks the native library under a fixed name. In the temporary folder every killed process would leave one. */
@@ -67,22 +68,37 @@ final class RocksStore implements KeyValueStore {
         libraryLoaded = true;
     }
 
-    static RocksStore open(Path folder) throws RocksDBException {
-        return new RocksStore(folder, options());
+    static RocksStore open(Area area) throws RocksDBException {
+        return new RocksStore(area, "", options()).enter(RocksDB::open);
     }
 
-    /** Opens a store that forgets its oldest entries, by size and by age. */
-    static RocksStore openBounded(Path folder) {
-        try (CompactionOptionsFIFO limit = new CompactionOptionsFIFO().setMaxTableFilesSize(BOUNDED_BYTES)) {
-            Options options = options()
-                    .setCompactionStyle(CompactionStyle.FIFO)
-                    .setCompactionOptionsFIFO(limit.setAllowCompaction(true))
-                    .setTtl(BOUNDED_AGE.toSeconds());
-            return new RocksStore(folder, options);
-        } catch (RocksDBException e) {
-            String remedy = isDamage(e) ? ". It is damaged: remove that folder to start a new history" : "";
-            throw new StorageException("Cannot open " + folder + remedy, e);
+    /** Opens a store as it is now, even while a node has it. Nothing is written to its disk, which may be full. */
+    static RocksStore openReadOnly(Area area) {
+        try {
+            RocksDB.loadLibrary();
+            return new RocksStore(area, "", options()).enter(RocksDB::openReadOnly);
+        } catch (RocksDBException | UnsatisfiedLinkError e) {
+            throw new StorageException("Cannot read " + area.folder(), e);
         }
+    }
+
+    /** Files of rising keys never overlap, so RocksDB moves them down its levels without writing them again. */
+    static RocksStore openHistory(Area area, String subfolder) {
+        Options options = options().setMaxOpenFiles(128).setMaxManifestFileSize(SMALL_FILE_BYTES);
+        RocksStore store = new RocksStore(area, subfolder, options);
+        try {
+            store.enter(RocksDB::open);
+        } catch (RocksDBException e) {
+            String remedy = isDamage(e) ? ". It is damaged: stop the node and delete the files there" : "";
+            throw new StorageException("Cannot open " + store.folder() + remedy, e);
+        }
+        try {
+            store.call("write to", RocksStore::mergeSmallFiles);
+        } catch (StorageException e) {
+            store.close();
+            throw e;
+        }
+        return store;
     }
 
     /** Whether the files are at fault, and not the disk's room or health. */
@@ -95,35 +111,31 @@ final class RocksStore implements KeyValueStore {
 
     /** How many changes the store has ever taken. */
     long changeCount() {
-        return db.getLatestSequenceNumber();
+        long[] count = {0};
+        call("read", db -> count[0] = db.getLatestSequenceNumber());
+        return count[0];
     }
 
     @Override
     public void write(Collection<Change> changes) {
-        closing.readLock().lock();
-        try (WriteBatch batch = new WriteBatch()) {
-            requireOpen();
-            for (Change change : changes) {
-                byte[] value = change.value();
-                if (value == null) {
-                    batch.delete(change.key());
-                } else {
-                    batch.put(change.key(), value);
+        call("write to", db -> {
+            try (WriteBatch batch = new WriteBatch()) {
+                for (Change change : changes) {
+                    byte[] value = change.value();
+                    if (value == null) {
+                        batch.delete(change.key());
+                    } else {
+                        batch.put(change.key(), value);
+                    }
                 }
+                db.write(synced, batch);
             }
-            db.write(synced, batch);
-        } catch (RocksDBException e) {
-            throw new StorageException("Cannot write to " + folder, e);
-        } finally {
-            closing.readLock().unlock();
-        }
+        });
     }
 
     @Override
     public void scan(byte[] prefix, byte[] from, Visitor visitor) {
-        closing.readLock().lock();
-        try {
-            requireOpen();
+        call("read", db -> {
             // Without the bound, an iterator would wade through the tombstones of the next queue.
             try (Slice bound = new Slice(after(prefix));
                     ReadOptions read =
@@ -135,29 +147,119 @@ final class RocksStore implements KeyValueStore {
                 }
                 entries.status();
             }
-        } catch (RocksDBException e) {
-            throw new StorageException("Cannot read " + folder, e);
-        } finally {
-            closing.readLock().unlock();
-        }
+        });
+    }
+
+    @Override
+    public void scanBack(byte[] prefix, byte[] from, Visitor visitor) {
+        call("read", db -> {
+            try (Slice bound = new Slice(prefix);
+                    ReadOptions read =
+                            new ReadOptions().setIterateLowerBound(bound).setFillCache(false);
+                    RocksIterator entries = db.newIterator(read)) {
+                entries.seekForPrev(from);
+                while (entries.isValid() && visitor.visit(entries.key(), entries.value())) {
+                    entries.prev();
+                }
+                entries.status();
+            }
+        });
+    }
+
+    @Override
+    public void drop(byte[] from, byte[] to) {
+        // In one file with the newest keys, the tombstone would overlap all others and have them written again.
+        flush();
+        call("write to", db -> {
+            db.deleteRange(synced, from, to);
+            db.deleteFilesInRanges(db.getDefaultColumnFamily(), List.of(from, to), false);
+            db.compactRange(from, to);
+        });
+    }
+
+    @Override
+    public void flush() {
+        call("write to", db -> {
+            try (FlushOptions flush = new FlushOptions().setWaitForFlush(true)) {
+                db.flush(flush);
+            }
+        });
     }
 
     @Override
     public void close() {
-        closing.writeLock().lock();
+        area.lock.writeLock().lock();
         try {
-            closed = true;
-            db.close();
+            area.stores.remove(this);
+            suspend();
             synced.close();
             options.close();
         } finally {
-            closing.writeLock().unlock();
+            area.lock.writeLock().unlock();
         }
     }
 
-    private void requireOpen() {
-        if (closed) {
-            throw new StorageException("The store in " + folder + " is closed.");
+    /** Closes the files. The caller holds the area's write lock. */
+    void suspend() {
+        if (open != null) {
+            open.close();
+            open = null;
+        }
+    }
+
+    /** Opens the files again. If that fails, so does the next call, and its caller recovers as from any fault. */
+    void resume() {
+        try {
+            open = RocksDB.open(options, folder().toString());
+        } catch (RocksDBException e) {
+            open = null;
+        }
+    }
+
+    private RocksStore enter(Opener opener) throws RocksDBException {
+        area.lock.writeLock().lock();
+        try {
+            open = opener.open(options, folder().toString());
+            area.stores.add(this);
+            return this;
+        } catch (RocksDBException e) {
+            close();
+            throw e;
+        } finally {
+            area.lock.writeLock().unlock();
+        }
+    }
+
+    private void call(String verb, Call call) {
+        area.lock.readLock().lock();
+        try {
+            if (open == null) {
+                throw new StorageException("The store in " + folder() + " is closed.");
+            }
+            call.on(open);
+        } catch (RocksDBException e) {
+            throw new StorageException("Cannot " + verb + " " + folder(), e);
+        } finally {
+            area.lock.readLock().unlock();
+        }
+    }
+
+    private Path folder() {
+        return area.folder().resolve(subfolder);
+    }
+
+    /** Every start leaves a file, and nothing else would ever merge those of a job that runs each minute. */
+    private static void mergeSmallFiles(RocksDB db) throws RocksDBException {
+        List<byte[]> starts = db.getLiveFilesMetaData().stream()
+                .filter(file -> file.size() < SMALL_FILE_BYTES)
+                .map(LiveFileMetaData::smallestKey)
+                .sorted(Arrays::compareUnsigned)
+                .toList();
+        if (starts.size() > MOST_SMALL_FILES) {
+            try (CompactRangeOptions all = new CompactRangeOptions()) {
+                all.setBottommostLevelCompaction(CompactRangeOptions.BottommostLevelCompaction.kForce);
+                db.compactRange(db.getDefaultColumnFamily(), starts.get(0), starts.get(starts.size() - 1), all);
+            }
         }
     }
 

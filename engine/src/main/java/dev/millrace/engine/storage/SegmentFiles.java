@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** The append-only files that hold content, by their logical ids. */
 public interface SegmentFiles {
-    /** The length of every segment. */
+    /** The length of every segment that is not retired. */
     Map<Long, Long> list() throws IOException;
 
     /** Makes an empty segment. Its name survives a power cut only after {@link #syncNames()}. */
@@ -16,6 +16,12 @@ public interface SegmentFiles {
 
     /** Reads until the length or the end of the segment, and returns how much that was. A missing one is empty. */
     int read(long id, long position, byte[] into, int offset, int length) throws IOException;
+
+    /** Whether a segment can be read, be it from the archive. */
+    boolean exists(long id);
+
+    /** Archives or deletes a segment that no FlowFile needs. It is no longer listed, and may go at any time. */
+    void retire(long id) throws IOException;
 
     void delete(long id) throws IOException;
 

@@ -26,12 +26,12 @@ final class WitnessedStore implements KeyValueStore {
         this.witness = witness;
     }
 
-    static WitnessedStore open(Path root) {
-        Path folder = root.resolve("queues");
+    static WitnessedStore open(Path root, Area area) {
+        Path folder = area.folder();
         Path witness = root.resolve("queues.witness");
         RocksStore store;
         try {
-            store = RocksStore.open(folder);
+            store = RocksStore.open(area);
         } catch (RocksDBException e) {
             if (!RocksStore.isDamage(e)) {
                 throw new StorageException("Cannot open " + folder, e);

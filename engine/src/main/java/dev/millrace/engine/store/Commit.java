@@ -19,6 +19,11 @@ public final class Commit {
     final List<Runnable> whenDurable = new ArrayList<>();
     final List<Long> movedOutbox = new ArrayList<>();
     byte @Nullable [] provenance;
+
+    /** Only compaction has one, and its commits hold nothing else. */
+    @Nullable
+    Relocation relocation;
+
     private int prepared;
 
     /** A FlowFile to queue. Its record is there once the commit is prepared. */

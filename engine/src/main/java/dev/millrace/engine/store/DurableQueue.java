@@ -5,9 +5,13 @@ import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.KeyValueStore;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,13 @@ public final class DurableQueue {
     private final KeyValueStore store;
     private final ContentStore content;
     private final Queue<Entry> window = new PriorityQueue<>(Comparator.comparingLong(Entry::sequence));
+
+    /** By sequence, the entries whose content has moved in a commit that the store does not show yet. */
+    private final Map<Long, Entry> relocated = new ConcurrentHashMap<>();
+
+    /** No entry of a higher rank has ever been taken. */
+    private long takenRank = -1;
+
     private long windowBytes;
     private long loaded;
     private long last;
@@ -161,9 +172,42 @@ public final class DurableQueue {
                 nextDue = entry.rank();
                 return false;
             }
+            takenRank = Math.max(takenRank, entry.rank());
             return due.add(entry);
         });
         return due;
+    }
+
+    /**
+     * Puts new versions in the place of durable entries, and returns the sequences for which it did. An entry that is
+     * taken or gone is left out, since whoever took it goes by its old content.
+     */
+    Set<Long> relocate(Map<Long, Entry> versions) {
+        Set<Long> done = new HashSet<>();
+        // The object of an emptied bin knows nothing of its successor's entries.
+        if (count == 0) {
+            return done;
+        }
+        List<Entry> inWindow = List.copyOf(window);
+        window.clear();
+        for (Entry entry : inWindow) {
+            Entry version = versions.get(entry.sequence());
+            window.add(version == null ? entry : version);
+            if (version != null) {
+                done.add(entry.sequence());
+            }
+        }
+        versions.forEach((sequence, version) -> {
+            if (name.kind() == QueueName.Kind.PENALTY ? version.rank() > takenRank : sequence > loaded) {
+                relocated.put(sequence, version);
+                done.add(sequence);
+            }
+        });
+        return done;
+    }
+
+    void relocatedDurably(Set<Long> sequences) {
+        sequences.forEach(relocated::remove);
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the repository's lock.
@@ -175,6 +219,8 @@ public final class DurableQueue {
     private Entry decode(byte[] key, byte[] value) {
         Decoder place = new Decoder(key, prefix.length);
         Decoder in = new Decoder(value);
-        return new Entry(name, place.fixed(), place.fixed(), 0, in.number(), in.count(), Item.decode(in, content));
+        Entry stored =
+                new Entry(name, place.fixed(), place.fixed(), 0, in.number(), in.count(), Item.decode(in, content));
+        return relocated.isEmpty() ? stored : relocated.getOrDefault(stored.sequence(), stored);
     }
 }

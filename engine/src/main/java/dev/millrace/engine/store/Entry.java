@@ -1,5 +1,7 @@
 package dev.millrace.engine.store;
 
+import dev.millrace.engine.content.Slices;
+
 /**
  * A FlowFile in its place in a queue.
  *
@@ -7,5 +9,8 @@ package dev.millrace.engine.store;
  * @param sequence grows across all queues, so it also tells which of several heads is the oldest
  * @param commit the commit that queued it, or 0 once it has been read back from disk
  */
-public record Entry(
-        QueueName queue, long rank, long sequence, long commit, long queuedMillis, int retries, Item item) {}
+public record Entry(QueueName queue, long rank, long sequence, long commit, long queuedMillis, int retries, Item item) {
+    Entry withContent(Slices content) {
+        return new Entry(queue, rank, sequence, commit, queuedMillis, retries, item.withContent(content));
+    }
+}

@@ -3,9 +3,9 @@ package dev.millrace.engine.store;
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.Encoder;
 
-/** The keys of stored format 1. The first byte says what a key holds; docs/architecture.md has the table. */
+/** The keys of stored formats 1 and 2. The first byte says what a key holds; docs/architecture.md has the table. */
 final class Keys {
-    static final long FORMAT_VERSION = 1;
+    static final long FORMAT_VERSION = 2;
 
     /** The format version, then the last commit, sequence and segment id. */
     static final byte[] HEAD = {'H'};

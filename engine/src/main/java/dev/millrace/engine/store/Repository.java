@@ -7,6 +7,7 @@ import dev.millrace.engine.content.ContentStore;
 import dev.millrace.engine.content.Scratch;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.storage.Decoder;
+import dev.millrace.engine.storage.Disk;
 import dev.millrace.engine.storage.Encoder;
 import dev.millrace.engine.storage.KeyValueStore;
 import dev.millrace.engine.storage.KeyValueStore.Change;
@@ -31,6 +32,9 @@ import java.util.function.Consumer;
  * carries the new sizes of its queues and segments, so opening takes no longer with deep queues than with empty ones.
  */
 public final class Repository implements AutoCloseable {
+    private static final long LEAST_SEGMENT_BYTES = 1 << 20;
+    private static final int SEGMENTS_IN_SMALL_DISK = 64;
+
     private final KeyValueStore store;
     private final ContentStore content;
     private final Committer committer;
@@ -48,9 +52,12 @@ public final class Repository implements AutoCloseable {
 
     /** Recovers whatever is durable. */
     public static Repository open(Storage storage, long segmentBytes, Log log) {
+        // A few open segments must not fill a small disk.
+        long fitting = Math.max(LEAST_SEGMENT_BYTES, storage.smallestDisk(Disk.CONTENT) / SEGMENTS_IN_SMALL_DISK);
+        ContentStore content = new ContentStore(storage.segments(), Math.min(segmentBytes, fitting), log);
         KeyValueStore store = storage.openQueues();
         try {
-            Repository repository = new Repository(store, new ContentStore(storage.segments(), segmentBytes, log));
+            Repository repository = new Repository(store, content);
             repository.recover();
             return repository;
         } catch (RuntimeException e) {
@@ -177,11 +184,6 @@ public final class Repository implements AutoCloseable {
         committer.refuse();
     }
 
-    /** What the keys that {@link #moveOutbox} hands over start with. */
-    public static byte[] outboxPrefix() {
-        return Keys.OUTBOX.clone();
-    }
-
     public void awaitRoom() {
         committer.awaitRoom();
     }
@@ -196,27 +198,19 @@ public final class Repository implements AutoCloseable {
         return committer.failed();
     }
 
-    /**
-     * Hands the oldest provenance to a store of its own, and then removes it from the outbox. A crash in between hands
-     * it over again, under the same keys.
-     *
-     * @return whether there may be more
-     */
-    public boolean moveOutbox(Consumer<List<Change>> target, long maxBytes) {
-        List<Change> values = new ArrayList<>();
-        long[] bytes = {0};
-        store.scan(
-                Keys.OUTBOX,
-                (key, value) -> values.add(new Change(key, value)) && (bytes[0] += value.length) < maxBytes);
-        if (values.isEmpty()) {
-            return false;
-        }
-        target.accept(values);
-        Commit commit = begin(0);
-        values.forEach(value -> commit.movedOutbox.add(Keys.numberOf(value.key())));
-        submit(commit);
-        awaitDurable();
-        return bytes[0] >= maxBytes;
+    public Outbox outbox() {
+        return new Outbox(this, store);
+    }
+
+    public ContentStore content() {
+        return content;
+    }
+
+    /** How many bytes of each segment FlowFiles need, by a store that need not be recovered. */
+    public static Map<Long, Long> liveBytes(KeyValueStore store) {
+        Map<Long, Long> live = new HashMap<>();
+        usage(store).forEach(usage -> live.put(usage.segment(), usage.liveBytes()));
+        return live;
     }
 
     /** Drops the commits that are still pending. A clean stop waits for them first. */
@@ -232,9 +226,9 @@ public final class Repository implements AutoCloseable {
         store.scan(Keys.HEAD, (key, value) -> {
             Decoder head = new Decoder(value);
             long version = head.number();
-            if (version != Keys.FORMAT_VERSION) {
+            if (version > Keys.FORMAT_VERSION) {
                 throw new RefusedException(
-                        "The data folder is in format " + version + ", but this Millrace reads format "
+                        "The data folder is in format " + version + ", but this Millrace reads up to format "
                                 + Keys.FORMAT_VERSION + ". Use the newer release that wrote it.");
             }
             lastCommit = head.number();
@@ -251,13 +245,17 @@ public final class Repository implements AutoCloseable {
             state.apply(Keys.stateOf(key), Optional.of(new String(value, UTF_8)));
             return true;
         });
+        content.recover(usage(store), firstUnusedSegment[0]);
+        committer.start(lastCommit);
+    }
+
+    private static List<ContentStore.Usage> usage(KeyValueStore store) {
         List<ContentStore.Usage> segments = new ArrayList<>();
         store.scan(Keys.SEGMENTS, (key, value) -> {
             Decoder usage = new Decoder(value);
             return segments.add(new ContentStore.Usage(Keys.numberOf(key), usage.number(), usage.number()));
         });
-        content.recover(segments, firstUnusedSegment[0]);
-        committer.start(lastCommit);
+        return segments;
     }
 
     private Optional<Entry> oldest(List<DurableQueue> from, long newestCommit) {
@@ -272,15 +270,18 @@ public final class Repository implements AutoCloseable {
     }
 
     private Pending apply(Commit commit, long number) {
-        List<Slices> adding =
-                commit.additions.stream().map(each -> each.item().content()).toList();
-        List<Slices> removing =
-                commit.taken.stream().map(each -> each.item().content()).toList();
+        List<Slices> adding = new ArrayList<>();
+        List<Slices> removing = new ArrayList<>();
+        List<Change> changes = new ArrayList<>();
+        commit.additions.forEach(each -> adding.add(each.item().content()));
+        commit.taken.forEach(each -> removing.add(each.item().content()));
+        if (commit.relocation != null) {
+            commit.relocation.apply(adding, removing, changes);
+        }
         // The only step that can refuse a commit, so it comes before any change.
         List<ContentStore.Usage> segments = content.book(number, adding, removing);
 
         Set<DurableQueue> touched = new LinkedHashSet<>();
-        List<Change> changes = new ArrayList<>();
         List<Change> insertions = new ArrayList<>();
         List<Entry> added = new ArrayList<>();
         for (Entry entry : commit.taken) {
@@ -329,6 +330,7 @@ public final class Repository implements AutoCloseable {
         synchronized (this) {
             for (Pending pending : group) {
                 pending.added().forEach(entry -> queue(entry.queue()).addedDurably(entry));
+                Optional.ofNullable(pending.commit().relocation).ifPresent(Relocation::written);
             }
             long written = group.get(group.size() - 1).number();
             for (Pending pending : group) {

@@ -90,12 +90,13 @@ final class DataFolderTest {
     }
 
     @Test
-    void keepsNoContentOnceAllIsDone() throws IOException {
+    void keepsContentOnlyInTheArchiveOnceAllIsDone() throws IOException {
         flow("in: {type: Inject}\nedit: {type: Edit, kind: append, from: in, drop: [success]}")
                 .enqueue("in", "x".repeat(100_000))
                 .batch();
 
-        assertThat(files("content", "")).isEmpty();
+        assertThat(files("content", ".seg")).isEmpty();
+        assertThat(files("content/archive", ".seg")).isNotEmpty();
     }
 
     private TestFlow flow(String processors) {

@@ -75,8 +75,9 @@ public final class BlockReader {
                 : "The line at byte offset " + window.offset() + " of " + origin.path() + " is longer than "
                         + format.maxLineSize() + ". Raise 'max-line-size' if such lines are expected.";
         ContentWriter line = transaction.write();
+        long start = window.offset();
         scanner.copyLine(line);
-        transaction.fail(create(transaction, origin, line.finish()), cause);
+        transaction.fail(create(transaction, origin, line.finish(), start), cause);
         return Progress.ROUTED;
     }
 
@@ -118,14 +119,16 @@ public final class BlockReader {
     }
 
     private Progress route(Transaction transaction, Origin origin, Content content, int end) {
-        transaction.route(create(transaction, origin, content), "success");
+        long start = window.offset();
         window.consumeTo(end);
+        transaction.route(create(transaction, origin, content, start), "success");
         return Progress.ROUTED;
     }
 
-    private static FlowFile create(Transaction transaction, Origin origin, Content content) {
+    /** A FlowFile of what was consumed since an offset. */
+    private FlowFile create(Transaction transaction, Origin origin, Content content, long start) {
         FlowFile flowFile = transaction.create(origin.attributes(), content);
-        transaction.received(flowFile, origin.address());
+        transaction.received(flowFile, origin.address(), start, window.offset() - start);
         return flowFile;
     }
 }
