@@ -61,6 +61,12 @@ public interface Context {
     /** Shows a live value with the component, such as a destination's present limit and its reason. */
     void report(String name, Supplier<String> value);
 
+    /**
+     * Adds a reading that is taken every few seconds, on another thread. It must not wait or do I/O, and is empty
+     * while nothing is known.
+     */
+    default void observe(Supplier<Optional<? extends Reading>> reading) {}
+
     /** The one object that the whole flow shares under a key, made on first use and closed with the flow. */
     <T> T shared(String key, Class<T> type, Supplier<T> factory);
 

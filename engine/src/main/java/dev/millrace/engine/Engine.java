@@ -17,6 +17,7 @@ import dev.millrace.engine.run.RunState;
 import dev.millrace.engine.run.RunningFlow;
 import dev.millrace.engine.run.Sample;
 import dev.millrace.engine.run.Setup;
+import dev.millrace.engine.run.Snapshot;
 import dev.millrace.engine.run.Switches;
 import dev.millrace.engine.run.Tally;
 import dev.millrace.engine.storage.Disk;
@@ -227,6 +228,11 @@ public final class Engine implements AutoCloseable {
 
     public List<ProcessorStatus> status() {
         return flow.status();
+    }
+
+    /** The figures of processors and connections. It reads the head of each queue that holds anything. */
+    public Snapshot snapshot() {
+        return flow.snapshot(plan());
     }
 
     /** Visits the FlowFiles in a processor's queues of one kind. */

@@ -66,8 +66,10 @@ public final class Figures {
             remarks.add("held by back pressure");
         }
         new TreeMap<>(processor.counters()).forEach((name, count) -> remarks.add(name + ": " + number(count)));
-        // What a sink has delivered ends in its unwired 'success', and is not lost.
-        if (processor.dropped() > 0 && processor.role() != ProcessorStatus.Role.TASK) {
+        if (processor.delivered().count() > 0) {
+            remarks.add(count(processor.delivered().count(), "FlowFile") + " delivered");
+        }
+        if (processor.dropped() > 0) {
             remarks.add(count(processor.dropped(), "FlowFile") + " dropped");
         }
         new TreeMap<>(processor.reports()).forEach((name, value) -> remarks.add(name + ": " + value));

@@ -25,6 +25,7 @@ public final class Scratch {
     private final ContentStore store;
     private final Set<Segment> written = new HashSet<>();
     private long budget;
+    private long bytesMade;
     private @Nullable StorageException failure;
 
     public Scratch(ContentStore store, long budget) {
@@ -54,6 +55,11 @@ public final class Scratch {
     /** The same content, with new bytes for the pieces that lie in those segments. */
     public Slices copyOutOf(Set<Long> segments, Slices content) {
         return copy(content, piece -> piece.liesIn(segments));
+    }
+
+    /** How much new content has been written here. */
+    public long bytesMade() {
+        return bytesMade;
     }
 
     /** Throws if a write has failed, whatever the processor made of that exception. */
@@ -98,6 +104,7 @@ public final class Scratch {
 
     /** Keeps a block in the heap if the budget allows, and otherwise writes it, if possible to the given segment. */
     Piece place(Piece.InMemory block, long preferredSegment) {
+        bytesMade += block.size();
         if (block.size() <= INLINE_BYTES || block.bytes().length <= budget) {
             budget -= block.bytes().length;
             return block;

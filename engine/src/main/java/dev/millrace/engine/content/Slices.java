@@ -28,6 +28,9 @@ public final class Slices implements Content {
     private final boolean framed;
     private final long size;
 
+    /** Only statistics read this, and they can bear a lost update. */
+    private int opens;
+
     Slices(ContentStore store, List<Piece> pieces, boolean framed) {
         this.store = store;
         this.pieces = List.copyOf(pieces);
@@ -169,7 +172,13 @@ public final class Slices implements Content {
         return new Slices(store, part, false);
     }
 
+    /** A number that changes whenever this content is opened for reading. */
+    public int opens() {
+        return opens;
+    }
+
     PiecesInput input() {
+        opens++;
         return new PiecesInput(store, pieces);
     }
 

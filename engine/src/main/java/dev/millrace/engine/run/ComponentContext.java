@@ -3,15 +3,18 @@ package dev.millrace.engine.run;
 import dev.millrace.api.Backfill;
 import dev.millrace.api.Context;
 import dev.millrace.api.Log;
+import dev.millrace.api.Reading;
 import dev.millrace.api.Transaction;
 import dev.millrace.engine.store.StateKey;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class ComponentContext implements Context {
     private final String path;
     private final @Nullable Node node;
     private final Map<String, Supplier<String>> reports = new ConcurrentHashMap<>();
+    private final List<Supplier<Optional<? extends Reading>>> readings = new CopyOnWriteArrayList<>();
 
     ComponentContext(Shared shared, Components components, Components.Part part, String path, @Nullable Node node) {
         this.shared = shared;
@@ -36,6 +40,10 @@ final class ComponentContext implements Context {
         Map<String, String> values = new TreeMap<>();
         reports.forEach((name, value) -> values.put(name, value.get()));
         return values;
+    }
+
+    List<Reading> readings() {
+        return readings.stream().<Reading>flatMap(each -> each.get().stream()).toList();
     }
 
     @Override
@@ -115,6 +123,11 @@ final class ComponentContext implements Context {
     @Override
     public void report(String name, Supplier<String> value) {
         reports.put(name, value);
+    }
+
+    @Override
+    public void observe(Supplier<Optional<? extends Reading>> reading) {
+        readings.add(reading);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.Reading;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.plan.Factory;
 import dev.millrace.flow.plan.ServicePlan;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,7 @@ final class Components {
     private final Map<String, Part> sharedObjects = new HashMap<>();
     private final Map<Node, Part> processors = new HashMap<>();
     private final Map<Node, ComponentContext> contexts = new ConcurrentHashMap<>();
+    private final Map<Part, ComponentContext> serviceContexts = new ConcurrentHashMap<>();
     private final List<Part> made = new ArrayList<>();
     private volatile Map<String, ServicePlan> plans = Map.of();
 
@@ -69,6 +72,13 @@ final class Components {
         return Optional.ofNullable(contexts.get(node))
                 .map(ComponentContext::reports)
                 .orElse(Map.of());
+    }
+
+    Map<String, List<Reading>> readings() {
+        Map<String, List<Reading>> readings = new HashMap<>();
+        Stream.concat(contexts.values().stream(), serviceContexts.values().stream())
+                .forEach(context -> readings.put(context.path(), context.readings()));
+        return readings;
     }
 
     /** Looks from a component's own group outwards, first for a name and then for an imported id. */
@@ -175,6 +185,7 @@ final class Components {
         Set<Part> gone = new HashSet<>(removed);
         made.removeIf(gone::contains);
         services.values().removeIf(gone::contains);
+        serviceContexts.keySet().removeAll(gone);
         sharedObjects.values().removeIf(gone::contains);
         Collections.reverse(removed);
         return removed;
@@ -216,7 +227,9 @@ final class Components {
         if (part == null) {
             ServicePlan plan = Optional.ofNullable(plans.get(path)).orElseThrow();
             part = new Part(path, plan);
-            make(part, plan.factory(), new ComponentContext(shared, this, part, path, null));
+            ComponentContext context = new ComponentContext(shared, this, part, path, null);
+            make(part, plan.factory(), context);
+            serviceContexts.put(part, context);
             services.put(path, part);
         }
         user.uses.add(part);

@@ -27,6 +27,7 @@ final class Link {
     /** It is about to be removed, and has no room so that it can drain. */
     volatile boolean closing;
 
+    private final PressureLog pressure = new PressureLog();
     private volatile int turn;
 
     record Taker(Node node, int priority) {}
@@ -82,6 +83,7 @@ final class Link {
     }
 
     void changed() {
+        pressure.check(this);
         List<Taker> inTurn = new ArrayList<>(takers);
         Collections.rotate(inTurn, -turn);
         inTurn.forEach(taker -> taker.node().signal());

@@ -6,7 +6,9 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.LineBlock;
 import dev.millrace.api.Workspace;
 import dev.millrace.engine.provenance.Event;
+import dev.millrace.engine.run.ProcessorStatus.Volume;
 import dev.millrace.engine.store.Item;
+import dev.millrace.engine.store.QueueName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,9 +26,11 @@ abstract class ProcessorWorkspace implements Workspace {
     final Node node;
     final Work work;
     final List<Routed> routed = new ArrayList<>();
+    final Fates fates = new Fates();
     private final Map<UUID, Known> known = new HashMap<>();
     private final Set<UUID> placed = new HashSet<>();
     private final Map<String, Long> counters = new HashMap<>();
+    private final long bytesMadeBefore;
 
     record Routed(Item item, String relationship) {}
 
@@ -41,6 +45,7 @@ abstract class ProcessorWorkspace implements Workspace {
     ProcessorWorkspace(Node node, Work work) {
         this.node = node;
         this.work = work;
+        this.bytesMadeBefore = work.commit.scratch().bytesMade();
     }
 
     /** Passes a FlowFile to a connection. */
@@ -99,22 +104,23 @@ abstract class ProcessorWorkspace implements Workspace {
 
     final void arrived(Item input) {
         known.put(input.id(), new Known(input, Event.Type.ROUTE, List.of()));
+        fates.arrived(input);
     }
 
     final void born(Item item, Item from, Event.Type how, List<UUID> parents) {
         known.put(item.id(), new Known(from, how, parents));
+        parents.forEach(fates::accountFor);
     }
 
-    final void countInput(Item input) {
-        Tally tally = work.tally(node);
-        tally.in++;
-        tally.inBytes += input.content().size();
+    final void countInput(QueueName from, Item input) {
+        work.tally(node).in.merge(from, new Volume(1, input.content().size()), Volume::plus);
     }
 
     /** Forgets what was routed and counted so far. */
     final void discard() {
         routed.clear();
         counters.clear();
+        fates.discard();
     }
 
     /** Whether the FlowFile has been given a place in {@link #settle()} or {@link #recordChange}. */
@@ -126,12 +132,13 @@ abstract class ProcessorWorkspace implements Workspace {
     final void settle() {
         Tally tally = work.tally(node);
         counters.forEach(tally::count);
+        fates.countReads(tally);
+        tally.writtenBytes += work.commit.scratch().bytesMade() - bytesMadeBefore;
         for (Routed each : routed) {
             String relationship = each.relationship();
             List<Link> links = node.outputs.getOrDefault(relationship, List.of());
             Item item = recordChange(each.item(), relationship);
-            tally.out++;
-            tally.outBytes += item.content().size();
+            tally.out.merge(relationship, new Volume(1, item.content().size()), Volume::plus);
             if (relationship.equals(FAILURE) || node.plan.kept().contains(relationship)) {
                 tally.failed++;
                 tally.lastCause = item.attributes().getOrDefault(FAILURE_CAUSE, "");
@@ -144,7 +151,7 @@ abstract class ProcessorWorkspace implements Workspace {
             } else if (node.plan.kept().contains(relationship)) {
                 keep(item, relationship);
             } else {
-                tally.dropped++;
+                fates.ended(each.item());
                 if (relationship.equals(FAILURE)) {
                     tally.count("failures dropped", 1);
                 }

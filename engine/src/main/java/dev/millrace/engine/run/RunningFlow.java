@@ -1,10 +1,7 @@
 package dev.millrace.engine.run;
 
 import dev.millrace.engine.provenance.ProvenanceStore;
-import dev.millrace.engine.run.ProcessorStatus.Role;
-import dev.millrace.engine.run.ProcessorStatus.Volume;
 import dev.millrace.engine.storage.Storage;
-import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.flow.plan.Plan;
@@ -172,8 +169,11 @@ public final class RunningFlow {
     }
 
     public List<ProcessorStatus> status() {
-        List<DurableQueue> queues = repository.queues();
-        return graph.nodes().stream().map(node -> status(node, queues)).toList();
+        return new Statuses(graph.nodes(), repository.queues(), components).processors();
+    }
+
+    public Snapshot snapshot(Plan plan) {
+        return new Statuses(graph.nodes(), repository.queues(), components).snapshot(plan.connections(), !repository.isRunning());
     }
 
     private void begin(Setup setup) {
@@ -259,31 +259,5 @@ public final class RunningFlow {
 
     private Stream<WorkerNode> workers() {
         return graph.nodes().stream().filter(WorkerNode.class::isInstance).map(WorkerNode.class::cast);
-    }
-
-    private ProcessorStatus status(Node node, List<DurableQueue> queues) {
-        Tally totals = node.totals.copy();
-        Function<QueueName.Kind, Volume> stored = kind -> queues.stream()
-                .filter(queue ->
-                        queue.name().kind() == kind && queue.name().owner().equals(node.plan.path()))
-                .map(queue -> new Volume(queue.count(), queue.bytes()))
-                .reduce(Volume.NONE, Volume::plus);
-        return new ProcessorStatus(
-                node.plan.path(),
-                node.plan.type().getSimpleName(),
-                node instanceof SourceNode ? Role.SOURCE : node instanceof StepNode ? Role.STEP : Role.TASK,
-                new Volume(totals.in, totals.inBytes),
-                new Volume(totals.out, totals.outBytes),
-                totals.dropped,
-                totals.failed,
-                node.inputs.stream()
-                        .map(link -> new Volume(link.count(), link.bytes()))
-                        .reduce(Volume.NONE, Volume::plus),
-                stored.apply(QueueName.Kind.BIN),
-                stored.apply(QueueName.Kind.FAILURE),
-                totals.counters,
-                components.reports(node),
-                node.room() == 0,
-                node.trouble.problem());
     }
 }

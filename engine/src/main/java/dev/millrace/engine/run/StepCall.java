@@ -36,11 +36,13 @@ final class StepCall extends ProcessorWorkspace implements Outputs {
             work.tally(step).count("retries", 1);
             return;
         }
-        call.countInput(input);
+        call.countInput(from, input);
         call.settle();
         if (!call.isPlaced(input.id())) {
             call.record(Event.Type.DROP, input, "");
+            call.fates.ended(input);
         }
+        call.fates.countEnds(work.tally(step));
     }
 
     @Override
@@ -59,6 +61,7 @@ final class StepCall extends ProcessorWorkspace implements Outputs {
     }
 
     private void apply(Item input) {
+        step.totals.callBegan();
         try {
             step.step().apply(input, this);
         } catch (IOException
@@ -79,6 +82,8 @@ final class StepCall extends ProcessorWorkspace implements Outputs {
             }
             discard();
             fail(input, Trouble.describe(e));
+        } finally {
+            step.totals.callEnded();
         }
         work.commit.scratch().requireIntact();
     }

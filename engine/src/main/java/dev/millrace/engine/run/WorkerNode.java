@@ -226,7 +226,9 @@ abstract class WorkerNode extends Node {
         running++;
         shared.dispatcher.workers().execute(() -> {
             calls.enter();
+            totals.callBegan();
             Throwable error = attempt(call);
+            totals.callEnded();
             calls.leave();
             shared.dispatcher.post(() -> {
                 running--;

@@ -69,7 +69,9 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     public List<FlowFile> takeHeld(String bin, int maxCount) {
         requireOpen();
         requireInFlow();
-        return accept(repository.takeDurable(bin(bin), maxCount));
+        List<FlowFile> held = accept(repository.takeDurable(bin(bin), maxCount));
+        held.forEach(flowFile -> fates.accountFor(flowFile.id()));
+        return held;
     }
 
     @Override
@@ -120,6 +122,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
         Item item = own(flowFile);
         if (taken.containsKey(item.id())) {
             laterEvents.add(() -> record(Event.Type.DROP, item, ""));
+            fates.ended(item);
         }
         decide(item);
     }
@@ -169,6 +172,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     @Override
     public void sent(FlowFile flowFile, String address) {
         record(Event.Type.SEND, (Item) flowFile, address);
+        fates.sent((Item) flowFile);
     }
 
     @Override
@@ -196,6 +200,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
                         + " took a FlowFile and did not route, drop, hold or penalise it.");
             }
             settle();
+            fates.countEnds(work.tally(node));
             laterEvents.forEach(Runnable::run);
             state.addTo(work.commit);
             work.prepare();
@@ -277,7 +282,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     private void decide(FlowFile flowFile) {
         Entry entry = taken.get(flowFile.id());
         if (decided.add(flowFile.id()) && entry != null && entry.queue().kind() == QueueName.Kind.INPUT) {
-            countInput(entry.item());
+            countInput(entry.queue(), entry.item());
         }
     }
 

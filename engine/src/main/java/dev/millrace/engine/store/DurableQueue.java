@@ -3,11 +3,13 @@ package dev.millrace.engine.store;
 import dev.millrace.engine.content.ContentStore;
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.KeyValueStore;
+import dev.millrace.engine.storage.StorageException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -44,6 +46,7 @@ public final class DurableQueue {
     private long lastDurable;
     private long lastRemoval;
     private volatile long nextDue = Long.MAX_VALUE;
+    private volatile long headSeen;
     private volatile long count;
     private volatile long bytes;
     private volatile Runnable listener = () -> {};
@@ -71,6 +74,21 @@ public final class DurableQueue {
     /** When the first penalty ends, in epoch milliseconds, as far as durable commits tell. */
     public long nextDue() {
         return nextDue;
+    }
+
+    /** When its first durable entry was queued, in epoch milliseconds. That one may be taken and not yet committed. */
+    public OptionalLong oldestMillis() {
+        List<Entry> head = new ArrayList<>(1);
+        try {
+            if (count > 0) {
+                // From the last head on, so that the marks of removed entries are passed over only once.
+                store.scan(prefix, Keys.entry(prefix, 0, headSeen), (key, value) -> !head.add(decode(key, value)));
+            }
+        } catch (StorageException closedOrFailed) {
+            return OptionalLong.empty();
+        }
+        head.forEach(entry -> headSeen = entry.sequence());
+        return head.stream().mapToLong(Entry::queuedMillis).findFirst();
     }
 
     /** Sets what is called, with no lock held, after the queue has changed or a change has become durable. */
