@@ -1,6 +1,8 @@
 package dev.millrace.delivery;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
+import dev.millrace.api.Reading;
 import dev.millrace.api.Service;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.api.settings.Checked;
@@ -43,7 +45,7 @@ import javax.security.auth.login.LoginException;
 @Example(title = "Log in with a keytab", yaml = """
         principal: etl@EXAMPLE.COM
         keytab: /etc/security/keytabs/etl.keytab""")
-public final class KerberosLogin implements Kerberos, AutoCloseable {
+public final class KerberosLogin implements Kerberos, AutoCloseable, Connectable {
     /** With neither a keytab nor a password, the ticket comes from the cache. */
     public record Settings(
             @Doc(
@@ -80,6 +82,7 @@ public final class KerberosLogin implements Kerberos, AutoCloseable {
     // Tickets end by the system's clock, whichever one the flow has.
     private volatile Instant renewAt = Instant.MIN;
     private volatile Instant ticketEnd = Instant.MIN;
+    private volatile Optional<String> problem = Optional.empty();
     private boolean watching;
 
     public KerberosLogin(Settings settings, Context context) {
@@ -89,6 +92,15 @@ public final class KerberosLogin implements Kerberos, AutoCloseable {
             Thread thread = new Thread(work, "kerberos " + settings.principal());
             thread.setDaemon(true);
             return thread;
+        });
+        context.observe(() -> Optional.of(new Reading.Login(settings.principal(), problem)));
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        trials.attempt("Kerberos login " + principal(), () -> {
+            logInIfDue();
+            return "has a ticket until " + ticketEnd;
         });
     }
 
@@ -120,7 +132,14 @@ public final class KerberosLogin implements Kerberos, AutoCloseable {
         if (now.isBefore(renewAt)) {
             return;
         }
-        Subject fresh = logIn();
+        Subject fresh;
+        try {
+            fresh = logIn();
+        } catch (UnavailableException e) {
+            problem = Optional.ofNullable(e.getMessage());
+            throw e;
+        }
+        problem = Optional.empty();
         KerberosTicket ticket = fresh.getPrivateCredentials(KerberosTicket.class).stream()
                 .max(Comparator.comparing(KerberosTicket::getEndTime))
                 .orElseThrow();

@@ -9,6 +9,7 @@ import dev.millrace.delivery.store.Place;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
@@ -69,6 +70,11 @@ public final class WatchedStores implements FileStoreProvider {
         @Override
         public InputStream open(Place file) throws IOException {
             return of(file).open(real(file));
+        }
+
+        @Override
+        public void checkAccess(Place place, AccessMode mode) throws IOException {
+            of(place).checkAccess(real(place), mode);
         }
 
         @Override

@@ -1,10 +1,12 @@
 package dev.millrace.delivery.limit;
 
 import dev.millrace.api.Context;
+import dev.millrace.api.Reading;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
@@ -32,6 +34,12 @@ public final class AdaptiveLimit {
     private final List<Waiter> waiters = new ArrayList<>();
     private int loggedLimit;
     private long nextLogNanos;
+    private long busyNanos;
+    private long busySince;
+    private long answeredAt;
+
+    /** When the first write began of those that have got no answer since the last that did. */
+    private OptionalLong unansweredSince = OptionalLong.empty();
 
     AdaptiveLimit(String destination, LimitPolicy policy, LongSupplier nanos) {
         this.destination = destination;
@@ -39,6 +47,7 @@ public final class AdaptiveLimit {
         this.nanos = nanos;
         this.loggedLimit = policy.limit();
         this.nextLogNanos = nanos.getAsLong();
+        this.answeredAt = nextLogNanos;
     }
 
     /**
@@ -46,22 +55,24 @@ public final class AdaptiveLimit {
      *
      * @param destination what names the destination in the whole flow and in the log, with no secret in it
      * @param most the most writes in flight that the sink can afford, such as in memory
+     * @param advice what gives the destination more capacity, in sentences for the doctor
      */
-    public static Writer join(Context context, String destination, int most) {
-        return join(context, destination, "adaptive", LimitPolicy.adaptive(most));
+    public static Writer join(Context context, String destination, int most, String... advice) {
+        return join(context, destination, "adaptive", LimitPolicy.adaptive(most), List.of(advice));
     }
 
     /** Like {@link #join}, with a limit that never changes. Only writers that give the same value share it. */
-    public static Writer joinFixed(Context context, String destination, int value) {
-        return join(context, destination, "fixed at " + value, LimitPolicy.fixed(value));
+    public static Writer joinFixed(Context context, String destination, int value, String... advice) {
+        return join(context, destination, "fixed at " + value, LimitPolicy.fixed(value), List.of(advice));
     }
 
-    private static Writer join(Context context, String destination, String kind, LimitPolicy policy) {
+    private static Writer join(Context context, String destination, String kind, LimitPolicy policy, List<String> advice) {
         AdaptiveLimit limit = context.shared(
                 "limit, " + kind + ", of " + destination,
                 AdaptiveLimit.class,
                 () -> new AdaptiveLimit(destination, policy, System::nanoTime));
         context.report("limit", limit::describe);
+        context.observe(() -> Optional.of(limit.reading(advice)));
         return limit.new Writer(message -> context.log().info(message));
     }
 
@@ -71,6 +82,24 @@ public final class AdaptiveLimit {
         try {
             return policy.limit() + " (" + policy.reason() + "); " + policy.inFlight() + " in flight, " + waiters.size()
                     + " waiting";
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    Reading.Limit reading(List<String> advice) {
+        lock.lock();
+        try {
+            long now = nanos.getAsLong();
+            return new Reading.Limit(
+                    destination,
+                    policy.limit(),
+                    policy.reason(),
+                    policy.inFlight(),
+                    waiters.size(),
+                    Duration.ofNanos(busyNanos + (policy.inFlight() > 0 ? now - busySince : 0)),
+                    Duration.ofNanos(now - unansweredSince.orElse(now)),
+                    advice);
         } finally {
             lock.unlock();
         }
@@ -86,7 +115,11 @@ public final class AdaptiveLimit {
             }
             waiters.remove(next);
             next.writer.held++;
-            next.permit = new Permit(next.writer, policy.started(nanos.getAsLong()));
+            long now = nanos.getAsLong();
+            if (policy.inFlight() == 0) {
+                busySince = now;
+            }
+            next.permit = new Permit(next.writer, policy.started(now), now);
             next.granted.signal();
         }
     }
@@ -140,11 +173,13 @@ public final class AdaptiveLimit {
     public final class Permit implements AutoCloseable {
         private final Writer writer;
         private final long ticket;
+        private final long began;
         private boolean ended;
 
-        private Permit(Writer writer, long ticket) {
+        private Permit(Writer writer, long ticket, long began) {
             this.writer = writer;
             this.ticket = ticket;
+            this.began = began;
         }
 
         /**
@@ -157,12 +192,21 @@ public final class AdaptiveLimit {
             if (!(work > 0)) {
                 throw new IllegalArgumentException("The work of a write must be above zero, but is " + work + ".");
             }
-            end(now -> policy.succeeded(ticket, now, work));
+            end(now -> {
+                policy.succeeded(ticket, now, work);
+                unansweredSince = OptionalLong.empty();
+                answeredAt = now;
+            });
         }
 
         /** The destination refused the write or did not answer. The cause is shown as the limit's reason. */
         public void overloaded(String cause) {
-            end(now -> policy.overloaded(ticket, now, cause));
+            end(now -> {
+                policy.overloaded(ticket, now, cause);
+                if (unansweredSince.isEmpty()) {
+                    unansweredSince = OptionalLong.of(began - answeredAt > 0 ? began : answeredAt);
+                }
+            });
         }
 
         /** Gives the permit back, with no verdict unless one was given. */
@@ -182,6 +226,9 @@ public final class AdaptiveLimit {
                 writer.held--;
                 long now = nanos.getAsLong();
                 verdict.accept(now);
+                if (policy.inFlight() == 0) {
+                    busyNanos += now - busySince;
+                }
                 news = news(now);
                 grant();
             } finally {

@@ -4,6 +4,7 @@ import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.DataSize;
 import dev.millrace.delivery.store.Faults;
 import dev.millrace.delivery.store.FileStore;
 import dev.millrace.delivery.store.FileStores;
@@ -182,6 +183,7 @@ public final class WholeFiles {
         if (refusal.isEmpty()) {
             transaction.sent(flowFile, target.uri());
             transaction.count("files", 1);
+            context.log().info("Published " + target + ", from " + new DataSize(flowFile.content().size()).rounded() + " of input.");
             transaction.route(flowFile, SUCCESS);
             return;
         }

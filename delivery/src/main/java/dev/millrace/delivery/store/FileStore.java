@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessMode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,9 @@ public interface FileStore extends Closeable {
 
     /** A directory's entries, hidden ones too, in no order. */
     List<Entry> list(Place directory) throws IOException;
+
+    /** Throws unless the place exists and this user may use it in that way. */
+    void checkAccess(Place place, AccessMode mode) throws IOException;
 
     /** Makes a directory and its missing parents, durably. */
     void createDirectories(Place directory) throws IOException;

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -66,6 +67,12 @@ final class LocalFileStore implements FileStore {
             throw e.getCause();
         }
         return entries;
+    }
+
+    @Override
+    public void checkAccess(Place place, AccessMode mode) throws IOException {
+        Path path = place.toLocalPath();
+        path.getFileSystem().provider().checkAccess(path, mode);
     }
 
     @Override

@@ -22,7 +22,7 @@ final class PressureLog {
     private synchronized void changed(Link link) {
         boolean wasFull = full;
         full = link.room() == 0;
-        if (wasFull || !full) {
+        if (wasFull || !full || link.closing) {
             return;
         }
         times++;

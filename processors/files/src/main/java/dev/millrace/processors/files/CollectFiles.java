@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
@@ -11,6 +12,7 @@ import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.FirstPosition;
 import dev.millrace.api.settings.Max;
 import dev.millrace.api.settings.Min;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.processors.files.folder.FilePattern;
 import dev.millrace.processors.files.folder.Folder;
 import dev.millrace.processors.files.follow.Follower;
@@ -23,6 +25,7 @@ import dev.millrace.processors.files.text.TextFormat;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessMode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -49,7 +52,7 @@ import java.util.regex.Pattern;
         pattern: shop.log
         start: now
         multiline: {first-line: '^\\d{4}-\\d\\d-\\d\\d'}""")
-public final class CollectFiles implements Source, AutoCloseable {
+public final class CollectFiles implements Source, AutoCloseable, Connectable {
     public record Multiline(
             @Doc("A regular expression that is found in the first 1 KB of each line that starts an event.")
             Pattern firstLine,
@@ -118,9 +121,13 @@ public final class CollectFiles implements Source, AutoCloseable {
         }
     }
 
+    private final Settings settings;
+    private final Context context;
     private final Follower follower;
 
     public CollectFiles(Settings settings, Context context) {
+        this.settings = settings;
+        this.context = context;
         Set<Folder.Reach> reach = settings.pattern().namesHidden()
                 ? Set.of(Folder.Reach.LINKED_FOLDERS, Folder.Reach.HIDDEN)
                 : Set.of(Folder.Reach.LINKED_FOLDERS);
@@ -135,6 +142,11 @@ public final class CollectFiles implements Source, AutoCloseable {
                 settings.finishedAfter(),
                 path -> Origin.of(path, settings.filenameAttribute(), settings.pathAttribute()));
         follower = new Follower(context, folder, following);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        PathTrials.local(trials, context).existing(settings.directory().toString(), AccessMode.READ);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Content;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
@@ -15,6 +16,7 @@ import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import dev.millrace.processors.files.folder.FileStamp;
 import dev.millrace.processors.files.folder.Folder;
@@ -24,6 +26,7 @@ import dev.millrace.processors.files.folder.Removals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -45,7 +48,7 @@ import java.util.Set;
 @Example(title = "Fetch what ListFile found, and archive it", yaml = """
         when-done: move
         move-to: /data/archive/${path}""")
-public final class FetchFile implements Task {
+public final class FetchFile implements Task, Connectable {
     static final String NOT_FOUND = "not.found";
     static final String PERMISSION_DENIED = "permission.denied";
 
@@ -96,6 +99,12 @@ public final class FetchFile implements Task {
         stores = new FileStores(context, HadoopAccess.DEFAULT, FileStores.BarePaths.LOCAL);
         removals = new Removals(context, (state, name) -> {});
         content = new FileContent(context);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).existing("file", settings.file(), AccessMode.READ);
+        settings.moveTo().ifPresent(folder -> new PathTrials(trials, stores).target("move-to", folder));
     }
 
     @Override

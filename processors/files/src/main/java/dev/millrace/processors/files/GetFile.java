@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Content;
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
@@ -11,6 +12,7 @@ import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.FirstPosition;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.processors.files.folder.FileOrder;
 import dev.millrace.processors.files.folder.FilePattern;
 import dev.millrace.processors.files.folder.FileStamp;
@@ -23,6 +25,7 @@ import dev.millrace.processors.files.folder.Removal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -45,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 @Example(title = "Take every JSON file", yaml = """
         directory: /data/incoming
         pattern: "*.json\"""")
-public final class GetFile implements Source, AutoCloseable {
+public final class GetFile implements Source, AutoCloseable, Connectable {
     private static final long BYTES_PER_COMMIT = 8 << 20;
     private static final int FILES_PER_COMMIT = 256;
 
@@ -99,6 +102,12 @@ public final class GetFile implements Source, AutoCloseable {
         folder = settings.folder(Set.of(), context.log());
         inbox = new Inbox(context, folder, new Rules(settings));
         content = new FileContent(context);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        AccessMode removal = settings.keepSource() ? AccessMode.EXECUTE : AccessMode.WRITE;
+        PathTrials.local(trials, context).existing(settings.directory().toString(), AccessMode.READ, removal);
     }
 
     @Override

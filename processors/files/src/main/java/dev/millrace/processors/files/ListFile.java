@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
@@ -10,6 +11,7 @@ import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.FirstPosition;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.processors.files.folder.FileOrder;
 import dev.millrace.processors.files.folder.FilePattern;
 import dev.millrace.processors.files.folder.Folder;
@@ -17,6 +19,7 @@ import dev.millrace.processors.files.folder.FolderFile;
 import dev.millrace.processors.files.folder.Ledger;
 import dev.millrace.processors.files.folder.Listing;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,7 +44,7 @@ import java.util.regex.Pattern;
         directory: /mnt/nas/exports
         pattern: "*.csv"
         min-age: 1m""")
-public final class ListFile implements Source {
+public final class ListFile implements Source, Connectable {
     private static final int FILES_PER_COMMIT = 1000;
 
     public record Settings(
@@ -91,6 +94,11 @@ public final class ListFile implements Source {
         this.context = context;
         folder = settings.folder(Set.of(Folder.Reach.LINKED_FOLDERS), context.log());
         ledger = new Ledger(folder);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        PathTrials.local(trials, context).existing(settings.directory().toString(), AccessMode.READ);
     }
 
     @Override

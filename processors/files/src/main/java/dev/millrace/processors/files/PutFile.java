@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.Expression;
@@ -16,10 +17,12 @@ import dev.millrace.delivery.stage.Conflict;
 import dev.millrace.delivery.stage.WholeFiles;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -41,7 +44,7 @@ import java.util.stream.Stream;
 @Example(title = "A folder for each day", yaml = """
         directory: /data/out/${now():format('yyyy-MM-dd')}
         conflict: replace""")
-public final class PutFile implements Sink {
+public final class PutFile implements Sink, Connectable {
     public record Settings(
             @Doc("The folder to write in.") Expression directory,
 
@@ -99,6 +102,16 @@ public final class PutFile implements Sink {
         this.settings = settings;
         stores = new FileStores(context, HadoopAccess.DEFAULT, FileStores.BarePaths.LOCAL);
         files = new WholeFiles(context, stores);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        PathTrials paths = new PathTrials(trials, stores);
+        if (settings.createDirectories()) {
+            paths.target("directory", settings.directory());
+        } else {
+            paths.existing("directory", settings.directory(), AccessMode.WRITE);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Expression;
 import dev.millrace.api.Processor;
@@ -24,6 +25,7 @@ import dev.millrace.delivery.store.Faults;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.FileStores.BarePaths;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -56,7 +58,7 @@ import org.jspecify.annotations.Nullable;
         hadoop:
           resources: /etc/hadoop/conf
           kerberos: {type: KerberosLogin, principal: etl@EXAMPLE.COM, keytab: /etc/etl.keytab}""")
-public final class RollFiles implements Sink, AutoCloseable {
+public final class RollFiles implements Sink, AutoCloseable, Connectable {
     /** How events are laid out in a file. */
     public enum Format {
         TEXT,
@@ -162,6 +164,11 @@ public final class RollFiles implements Sink, AutoCloseable {
         this.context = context;
         this.stores = new FileStores(
                 context, settings.hadoop(), settings.defaultFs() ? BarePaths.DEFAULT_FS : BarePaths.LOCAL);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).target("directory", settings.directory());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.files;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
@@ -13,6 +14,7 @@ import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.FirstPosition;
 import dev.millrace.api.settings.Max;
 import dev.millrace.api.settings.Min;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.processors.files.folder.FileOrder;
 import dev.millrace.processors.files.folder.FilePattern;
 import dev.millrace.processors.files.folder.FileStamp;
@@ -33,6 +35,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,7 +68,7 @@ import org.jspecify.annotations.Nullable;
         directory: /data/incoming
         pattern: "**/*.txt"
         charset: x-windows-949""")
-public final class SpoolFiles implements Source, AutoCloseable {
+public final class SpoolFiles implements Source, AutoCloseable, Connectable {
     private static final long BYTES_PER_COMMIT = 512 << 10;
     private static final int FILES_PER_COMMIT = 256;
 
@@ -161,6 +164,12 @@ public final class SpoolFiles implements Source, AutoCloseable {
         Folder folder = new Folder(settings.directory(), depth, reach, context.log());
         rules = new SpoolRules(settings, folder.root(), context.log());
         inbox = new Inbox(context, folder, rules);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        AccessMode removal = settings.whenDone() == WhenDone.KEEP ? AccessMode.EXECUTE : AccessMode.WRITE;
+        PathTrials.local(trials, context).existing(settings.directory().toString(), AccessMode.READ, removal);
     }
 
     @Override

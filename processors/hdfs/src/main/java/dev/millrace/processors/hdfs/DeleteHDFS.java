@@ -1,5 +1,6 @@
 package dev.millrace.processors.hdfs;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.Expression;
@@ -16,6 +17,7 @@ import dev.millrace.api.settings.Example;
 import dev.millrace.delivery.store.FileStore;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
 import java.util.List;
@@ -33,7 +35,7 @@ import java.util.Map;
 
         After a crash the delete is repeated, and the FlowFile goes on once.""")
 @Example(title = "Empty a partition before it is loaded again", yaml = "path: /warehouse/orders/day=${day}/*")
-public final class DeleteHDFS implements Task, Source, AutoCloseable {
+public final class DeleteHDFS implements Task, Source, AutoCloseable, Connectable {
     public record Settings(
             @Doc("What to delete. Its text may hold `*`, `?`, `[a-z]` and `{a,b}`.")
             Expression path,
@@ -65,6 +67,11 @@ public final class DeleteHDFS implements Task, Source, AutoCloseable {
         this.settings = settings;
         this.context = context;
         this.stores = new FileStores(context, settings.hadoop(), FileStores.BarePaths.DEFAULT_FS);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).deletionsIn("path", settings.path());
     }
 
     @Override

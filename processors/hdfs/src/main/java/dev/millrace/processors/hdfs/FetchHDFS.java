@@ -1,5 +1,6 @@
 package dev.millrace.processors.hdfs;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.Expression;
@@ -15,8 +16,10 @@ import dev.millrace.delivery.encoding.Compression;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
 import dev.millrace.delivery.store.PathTemplate;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.util.Map;
 
 /** Replaces a FlowFile's content by a file's. */
@@ -28,7 +31,7 @@ import java.util.Map;
 
         Exactly once: after a crash the file is read again, and the FlowFile goes on once.""")
 @Example(title = "Read what ListHDFS names, and decompress it by its extension", yaml = "compression: automatic")
-public final class FetchHDFS implements Task, AutoCloseable {
+public final class FetchHDFS implements Task, AutoCloseable, Connectable {
     public record Settings(
             @Doc("The file to read.") @Default("${path}/${filename}")
             Expression path,
@@ -60,6 +63,11 @@ public final class FetchHDFS implements Task, AutoCloseable {
         this.stores = new FileStores(context, settings.hadoop(), FileStores.BarePaths.DEFAULT_FS);
         this.path = PathTemplate.of(settings.path(), stores);
         this.download = new Download(settings.compression(), settings.hadoop(), context, stores);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).existing("path", settings.path(), AccessMode.READ);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.hdfs;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Content;
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
@@ -13,8 +14,10 @@ import dev.millrace.delivery.encoding.Compression;
 import dev.millrace.delivery.store.FileStore;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Map;
@@ -32,7 +35,7 @@ import java.util.regex.Pattern;
 @Example(title = "Take and decompress all that arrives", yaml = """
         directory: hdfs://warehouse/inbox
         compression: automatic""")
-public final class GetHDFS implements Source, AutoCloseable {
+public final class GetHDFS implements Source, AutoCloseable, Connectable {
     private static final int FILES_PER_COMMIT = 100;
     private static final long BYTES_PER_COMMIT = 64L << 20;
 
@@ -72,16 +75,23 @@ public final class GetHDFS implements Source, AutoCloseable {
         }
     }
 
+    private final String directory;
     private final boolean keep;
     private final FileStores stores;
     private final Arrivals arrivals;
     private final Download download;
 
     public GetHDFS(Settings settings, Context context) {
+        directory = settings.directory();
         keep = settings.keep();
         stores = new FileStores(context, settings.hadoop(), FileStores.BarePaths.DEFAULT_FS);
         arrivals = new Arrivals(settings, context, stores);
         download = new Download(settings.compression(), settings.hadoop(), context, stores);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).existing(directory, AccessMode.READ, keep ? AccessMode.EXECUTE : AccessMode.WRITE);
     }
 
     @Override

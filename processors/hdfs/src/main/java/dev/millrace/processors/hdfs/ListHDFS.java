@@ -1,5 +1,6 @@
 package dev.millrace.processors.hdfs;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
@@ -10,7 +11,9 @@ import dev.millrace.api.settings.Example;
 import dev.millrace.delivery.store.FileStore;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +31,7 @@ import java.util.regex.Pattern;
 @Example(title = "CSV files at any depth", yaml = """
         directory: hdfs://warehouse/exports
         pattern: '.*\\.csv'""")
-public final class ListHDFS implements Source, AutoCloseable {
+public final class ListHDFS implements Source, AutoCloseable, Connectable {
     private static final int FILES_PER_COMMIT = 1000;
 
     public record Settings(
@@ -58,12 +61,19 @@ public final class ListHDFS implements Source, AutoCloseable {
             @Doc("How to reach HDFS.") @Default("{}") HadoopAccess hadoop)
             implements Selection {}
 
+    private final Settings settings;
     private final FileStores stores;
     private final Arrivals arrivals;
 
     public ListHDFS(Settings settings, Context context) {
+        this.settings = settings;
         stores = new FileStores(context, settings.hadoop(), FileStores.BarePaths.DEFAULT_FS);
         arrivals = new Arrivals(settings, context, stores);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).existing(settings.directory(), AccessMode.READ);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.hdfs;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Expression;
 import dev.millrace.api.FlowFile;
@@ -17,8 +18,10 @@ import dev.millrace.delivery.store.FileStore;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
 import dev.millrace.delivery.store.PathTemplate;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,7 +44,7 @@ import java.util.regex.Pattern;
         source: hdfs://landing/tmp/orders/${day}
         directory: hdfs://warehouse/orders/day=${day}
         conflict: replace""")
-public final class MoveHDFS implements Task, AutoCloseable {
+public final class MoveHDFS implements Task, AutoCloseable, Connectable {
     /** Whether the source goes. */
     public enum Operation {
         MOVE,
@@ -99,6 +102,13 @@ public final class MoveHDFS implements Task, AutoCloseable {
         this.stores = new FileStores(context, settings.hadoop(), FileStores.BarePaths.DEFAULT_FS);
         this.directory = PathTemplate.of(settings.directory(), stores);
         this.moves = new Moves(settings, context, stores);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        PathTrials paths = new PathTrials(trials, stores);
+        paths.existing("source", settings.source(), AccessMode.READ);
+        paths.target("directory", settings.directory());
     }
 
     @Override

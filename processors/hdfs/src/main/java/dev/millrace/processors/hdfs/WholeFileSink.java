@@ -1,5 +1,6 @@
 package dev.millrace.processors.hdfs;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Expression;
 import dev.millrace.api.FlowFile;
@@ -10,13 +11,14 @@ import dev.millrace.delivery.stage.WholeFiles;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
 import dev.millrace.delivery.store.PathTemplate;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Optional;
 
 /** Puts one file for each FlowFile in a directory, with its owner and attributes. {@link WholeFiles} says what a crash leaves. */
-abstract class WholeFileSink implements Sink, AutoCloseable {
+abstract class WholeFileSink implements Sink, AutoCloseable, Connectable {
     /** The settings that say where and how a file is put. */
     interface Destination {
         Expression directory();
@@ -30,7 +32,7 @@ abstract class WholeFileSink implements Sink, AutoCloseable {
         Optional<Expression> group();
     }
 
-    private final Conflict conflict;
+    private final Destination settings;
     private final FileStores stores;
     private final PathTemplate directory;
     private final Ownership ownership;
@@ -39,11 +41,16 @@ abstract class WholeFileSink implements Sink, AutoCloseable {
     WholeFileSink(Destination settings, HadoopAccess access, Context context) {
         HadoopAccess masked =
                 settings.umask().map(umask -> umask.appliedTo(access)).orElse(access);
-        conflict = settings.conflict();
+        this.settings = settings;
         stores = new FileStores(context, masked, FileStores.BarePaths.DEFAULT_FS);
         directory = PathTemplate.of(settings.directory(), stores);
         ownership = new Ownership(context, stores, settings.owner(), settings.group());
         files = new WholeFiles(context, stores);
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        new PathTrials(trials, stores).target("directory", settings.directory());
     }
 
     /** The file's name, given the FlowFile's own. */
@@ -61,7 +68,7 @@ abstract class WholeFileSink implements Sink, AutoCloseable {
 
     @Override
     public void prepare(Transaction transaction) {
-        files.prepare(transaction, conflict, new Author());
+        files.prepare(transaction, settings.conflict(), new Author());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.kafka;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Guarantee;
 import dev.millrace.api.Processor;
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AclOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +51,7 @@ import org.jspecify.annotations.Nullable;
         reader: {type: JSONReader}
         writer: {type: CSVWriter}
         """)
-public final class ConsumeKafka implements Source, AutoCloseable {
+public final class ConsumeKafka implements Source, AutoCloseable, Connectable {
     /** What to do when retention has removed records that were not read yet. */
     public enum WhenLost {
         RESUME,
@@ -146,6 +148,12 @@ public final class ConsumeKafka implements Source, AutoCloseable {
     public ConsumeKafka(Settings settings, Context context) {
         this.settings = settings;
         this.context = context;
+        context.observe(() -> Optional.ofNullable(member).flatMap(Member::lag));
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        settings.cluster().tryTopics(trials, settings.properties(), settings.topics(), AclOperation.READ);
     }
 
     /** What moves this processor's positions while its flow is stopped. */

@@ -1,5 +1,6 @@
 package dev.millrace.processors.kafka;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Service;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.api.settings.Checked;
@@ -11,15 +12,20 @@ import dev.millrace.api.settings.Min;
 import dev.millrace.delivery.Kerberos;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 @Service
 @Doc("""
@@ -112,6 +118,32 @@ public final class KafkaCluster {
             if (admin != null) {
                 admin.close(Duration.ZERO);
             }
+        }
+    }
+
+    /** Logs in, and asks whether each topic is there and may be used in that way. */
+    void tryTopics(Connectable.Trials trials, Map<String, String> properties, List<String> topics, AclOperation use) {
+        if (topics.isEmpty()) {
+            trials.attempt("Kafka at " + settings.brokers(), () -> {
+                connect(properties).close(Duration.ZERO);
+                return "answers";
+            });
+        }
+        topics.forEach(topic -> trials.attempt("topic " + address(topic), () -> tryTopic(properties, topic, use)));
+    }
+
+    private String tryTopic(Map<String, String> properties, String topic, AclOperation use) throws InterruptedException {
+        try (Admin admin = connect(properties)) {
+            DescribeTopicsOptions withAcls = new DescribeTopicsOptions().includeAuthorizedOperations(true);
+            TopicDescription found = await(admin.describeTopics(List.of(topic), withAcls).allTopicNames()).values().iterator().next();
+            if (found.authorizedOperations() != null && !found.authorizedOperations().contains(use)) {
+                throw new UnavailableException("The principal that logs in lacks the ACL " + use + " on it.");
+            }
+            return "has " + found.partitions().size() + (found.partitions().size() == 1 ? " partition" : " partitions");
+        } catch (UnknownTopicOrPartitionException e) {
+            throw new UnavailableException("It does not exist. Create it, or correct the flow.", e);
+        } catch (KafkaException e) {
+            throw unavailable("describe topic '" + topic + "'", e);
         }
     }
 

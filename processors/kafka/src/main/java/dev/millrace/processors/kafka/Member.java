@@ -1,6 +1,7 @@
 package dev.millrace.processors.kafka;
 
 import dev.millrace.api.Context;
+import dev.millrace.api.Reading;
 import dev.millrace.api.Source.Poll;
 import dev.millrace.api.Transaction;
 import dev.millrace.api.UnavailableException;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -41,6 +43,7 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
     private Map<TopicPartition, Long> told = Map.of();
     private long toldNanos = System.nanoTime();
     private long heardNanos = System.nanoTime();
+    private volatile Optional<Reading.Lag> lag = Optional.empty();
     private boolean isAssigned;
     private boolean isClosed;
 
@@ -97,6 +100,8 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         // A position also moves without records, over the markers and the aborted records of transactions.
         stored.replaceAll((partition, position) -> consumer().position(partition));
         goals.entrySet().removeIf(goal -> stored.getOrDefault(goal.getKey(), Long.MAX_VALUE) >= goal.getValue());
+        long behind = stored.keySet().stream().mapToLong(partition -> consumer().currentLag(partition).orElse(0)).sum();
+        lag = Optional.of(new Reading.Lag(Math.max(0, behind), Reading.Lag.Unit.MESSAGES));
         long now = System.nanoTime();
         if (now - toldNanos > COMMIT_EVERY_NANOS && !stored.equals(told)) {
             awaitDurable();
@@ -113,6 +118,11 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
             heardNanos = System.nanoTime();
         }
         return isDone ? Poll.DONE : wasEmpty ? Poll.SOON : Poll.MORE;
+    }
+
+    /** The offsets that its partitions had beyond its positions at the last fetch. Any thread may ask. */
+    Optional<Reading.Lag> lag() {
+        return lag;
     }
 
     /** Tells the group of every position, so that another member can go on exactly there. */

@@ -1,5 +1,6 @@
 package dev.millrace.processors.kafka;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Expression;
 import dev.millrace.api.FlowFile;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.acl.AclOperation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +61,7 @@ import org.jspecify.annotations.Nullable;
         writer: {type: JSONWriter}
         key-field: /customer
         """)
-public final class PublishKafka implements Sink, AutoCloseable {
+public final class PublishKafka implements Sink, AutoCloseable, Connectable {
     private static final String BIN = "attempt";
     private static final String TOKEN = "token";
     private static final int ATTEMPT_FLOWFILES = 10_000;
@@ -171,6 +173,15 @@ public final class PublishKafka implements Sink, AutoCloseable {
     public PublishKafka(Settings settings, Context context) {
         this.settings = settings;
         this.context = context;
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        List<String> topics = settings.topic().constant().stream().toList();
+        settings.cluster().tryTopics(trials, settings.properties(), topics, AclOperation.WRITE);
+        if (topics.isEmpty()) {
+            trials.skip("topic", settings.topic());
+        }
     }
 
     @Override

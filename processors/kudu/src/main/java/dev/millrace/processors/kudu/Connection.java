@@ -67,6 +67,15 @@ final class Connection implements AutoCloseable {
                 .build();
     }
 
+    /** Asks the masters what there is. */
+    String describe() {
+        try {
+            return "has " + client().getTablesList().getTablesList().size() + " tables at " + masters();
+        } catch (KuduException e) {
+            throw unavailable("list tables", e);
+        }
+    }
+
     /** Says that something could not be done, for a reason that does not lie in the data. */
     UnavailableException unavailable(String act, KuduException cause) {
         String remedy = "";

@@ -24,6 +24,14 @@ public final class KuduCluster {
     /** About what a full write takes on the heap while Kudu's client holds it. */
     private static final long HEAP_BYTES_PER_WRITE = 8 << 20;
 
+    private static final String[] ADVICE = {
+        "Look in the tablet servers' logs for why they refuse writes. If it is \"Soft memory limit exceeded\", raise their"
+                + " memory limit, `--memory_limit_hard_bytes`, as far as their hosts allow.",
+        "Raise Kudu's maintenance threads, `--maintenance_manager_num_threads`, so that it flushes memory sooner. One"
+                + " for every three data directories is usual on spinning disks. Both flags need a restart.",
+        "If only some tablet servers are busy, hash the table's key over more tablets."
+    };
+
     public record Settings(
             @Doc("The masters, separated by commas. A port that is left out is 7051.")
             Masters masters,
@@ -69,7 +77,7 @@ public final class KuduCluster {
         String destination = "Kudu at " + settings.masters();
         int most = (int) Math.max(4, Math.min(256, Runtime.getRuntime().maxMemory() / 4 / HEAP_BYTES_PER_WRITE));
         return settings.fixedLimit()
-                .map(value -> AdaptiveLimit.joinFixed(context, destination, value))
-                .orElseGet(() -> AdaptiveLimit.join(context, destination, most));
+                .map(value -> AdaptiveLimit.joinFixed(context, destination, value, ADVICE))
+                .orElseGet(() -> AdaptiveLimit.join(context, destination, most, ADVICE));
     }
 }

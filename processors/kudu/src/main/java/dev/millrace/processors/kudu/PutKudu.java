@@ -1,5 +1,6 @@
 package dev.millrace.processors.kudu;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Expression;
 import dev.millrace.api.FlowFile;
@@ -7,6 +8,7 @@ import dev.millrace.api.Guarantee;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Sink;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.UnavailableException;
 import dev.millrace.api.record.OnBadRecord;
 import dev.millrace.api.record.RecordReader;
 import dev.millrace.api.settings.Checked;
@@ -47,7 +49,7 @@ import org.jspecify.annotations.Nullable;
                 operation: upsert
                 reader: {type: CSVReader, schema: "id long, ts timestamp, msg string"}
                 """)
-public final class PutKudu implements Sink {
+public final class PutKudu implements Sink, Connectable {
     private static final String BIN = "attempt";
     private static final int ATTEMPT_FLOWFILES = 2000;
     /** Enough to keep the writes flowing, and little enough to send again after a crash. */
@@ -118,6 +120,14 @@ public final class PutKudu implements Sink {
     }
 
     @Override
+    public void tryConnections(Trials trials) {
+        settings.table().constant().ifPresentOrElse(name -> trials.attempt("Kudu table " + name, () -> tryTable(name)), () -> {
+            trials.attempt("Kudu", this::tryCluster);
+            trials.skip("table", settings.table());
+        });
+    }
+
+    @Override
     public void prepare(Transaction transaction) throws InterruptedException {
         prepared = null;
         List<FlowFile> inputs = transaction.take(ATTEMPT_FLOWFILES, ATTEMPT_BYTES);
@@ -158,5 +168,20 @@ public final class PutKudu implements Sink {
                 settings,
                 new Tables(connection, patience, context.log()),
                 new Pipeline(connection.threads(), sender, writeSize, patience));
+    }
+
+    private String tryTable(String name) throws InterruptedException {
+        try (Connection connection = settings.cluster().connection(context)) {
+            Tables tables = new Tables(connection, new Patience(context::isStopping), context.log());
+            return tables.find(name)
+                    .map(table -> "has " + table.getSchema().getColumnCount() + " columns")
+                    .orElseThrow(() -> new UnavailableException(tables.missing(name)));
+        }
+    }
+
+    private String tryCluster() {
+        try (Connection connection = settings.cluster().connection(context)) {
+            return connection.describe();
+        }
     }
 }

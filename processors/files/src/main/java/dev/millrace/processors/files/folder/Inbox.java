@@ -1,6 +1,7 @@
 package dev.millrace.processors.files.folder;
 
 import dev.millrace.api.Context;
+import dev.millrace.api.Reading;
 import dev.millrace.api.Source.Poll;
 import dev.millrace.api.State;
 import dev.millrace.api.Transaction;
@@ -37,6 +38,7 @@ public final class Inbox implements AutoCloseable {
     private final Deque<FolderFile> queue = new ArrayDeque<>();
     private final Set<String> removalTried = new HashSet<>();
     private @Nullable Boolean local;
+    private volatile Optional<Reading.Lag> lag = Optional.empty();
     private boolean stale;
 
     /** What a source decides about the files in its folder. */
@@ -71,6 +73,7 @@ public final class Inbox implements AutoCloseable {
         Predicate<Path> matters = path -> rules.matches(folder.root().relativize(path));
         watch = new FolderWatch(context, matters);
         readiness = new Readiness(rules.quietPeriod(), rules.readsLines(), watch, context.log());
+        context.observe(() -> lag);
     }
 
     public Ledger ledger() {
@@ -153,6 +156,7 @@ public final class Inbox implements AutoCloseable {
      */
     public Poll endPoll(boolean reading) throws IOException {
         boolean more = reading || !queue.isEmpty();
+        lag = Optional.of(new Reading.Lag(queue.size() + (reading ? 1L : 0L), Reading.Lag.Unit.FILES));
         if (!more || removals.isDue()) {
             removals.complete();
         }

@@ -2,6 +2,7 @@ package dev.millrace.processors.files.follow;
 
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
+import dev.millrace.api.Reading;
 import dev.millrace.api.Source.Poll;
 import dev.millrace.api.Transaction;
 import dev.millrace.processors.files.folder.FileStamp;
@@ -21,6 +22,8 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +56,7 @@ public final class Follower implements AutoCloseable {
     private final Survey survey;
     private Endings endings;
     private @Nullable Turn turn;
+    private volatile Optional<Reading.Lag> lag = Optional.empty();
     private boolean present;
     private boolean unsettled;
     private boolean firing;
@@ -65,6 +69,7 @@ public final class Follower implements AutoCloseable {
         watch = new FolderWatch(context, this::concerns);
         survey = new Survey(folder, following, roster, handles, watch, context.log());
         endings = new Endings(following, false);
+        context.observe(() -> lag);
     }
 
     private boolean concerns(Path file) {
@@ -106,11 +111,19 @@ public final class Follower implements AutoCloseable {
             }
             transaction.commit();
         }
+        lag = Optional.of(new Reading.Lag(unreadBytes(), Reading.Lag.Unit.BYTES));
         if (turn != null || !queue.isEmpty()) {
             return Poll.MORE;
         }
         firing = unsettled || (present && roster.all().stream().anyMatch(this::isWorthWaitingFor));
         return firing ? Poll.SOON : Poll.DONE;
+    }
+
+    /** What the last survey found and is still to be read. For a gzip file that is too little. */
+    private long unreadBytes() {
+        return Stream.concat(queue.stream(), Stream.ofNullable(turn).map(Turn::followed))
+                .mapToLong(followed -> Math.max(0, followed.stamp.size() - followed.mark.offset()))
+                .sum();
     }
 
     private void survey(Transaction transaction) throws IOException {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.URI;
+import java.nio.file.AccessMode;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -24,6 +25,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Options.Rename;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
 import org.apache.hadoop.hdfs.client.HdfsDataOutputStream.SyncFlag;
@@ -75,6 +77,14 @@ final class HdfsStore implements FileStoreProvider.Remote {
         return Arrays.stream(found)
                 .map(status -> entry(directory.child(status.getPath().getName()), status))
                 .toList();
+    }
+
+    @Override
+    public void checkAccess(Place place, AccessMode mode) throws IOException {
+        call(place, (client, path) -> {
+            client.access(path, FsAction.valueOf(mode.name()));
+            return mode;
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.jdbc.partition;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.Database;
@@ -22,18 +23,22 @@ import dev.millrace.delivery.stage.Staging;
 import dev.millrace.delivery.store.Faults;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
+import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.delivery.store.Place;
 import dev.millrace.formats.parquet.ParquetWriter;
 import dev.millrace.processors.jdbc.sql.Fragments;
 import dev.millrace.processors.jdbc.sql.SqlFaults;
 import dev.millrace.processors.jdbc.sql.Statements;
 import dev.millrace.processors.jdbc.sql.TableName;
+import dev.millrace.processors.jdbc.sql.TableTrials;
 import dev.millrace.processors.jdbc.sql.UnknownFields;
 import java.io.IOException;
+import java.nio.file.AccessMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +70,7 @@ import java.util.stream.Collectors;
         table: bronze.orders
         partition: {part_ymd: "${now():format('yyyyMMdd')}"}
         reader: {type: AvroReader}""")
-public final class PublishPartition implements Sink, AutoCloseable {
+public final class PublishPartition implements Sink, AutoCloseable, Connectable {
     /** What becomes of the rows that a partition has. */
     public enum Mode {
         REPLACE,
@@ -168,6 +173,16 @@ public final class PublishPartition implements Sink, AutoCloseable {
         this.stores = new FileStores(context, settings.hadoop(), FileStores.BarePaths.DEFAULT_FS);
         this.staging = new Staging(context, stores);
         this.fragments = new Fragments(context, settings.fragmentTimeout());
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        List<String> locations = new ArrayList<>();
+        TableTrials.attemptNamed(trials, settings.database(), settings.table(), table -> connection -> {
+            locations.add(new Catalog(connection, table, settings.timeout()).describe().location());
+            return "takes Parquet files";
+        });
+        locations.forEach(location -> new PathTrials(trials, stores).existing(location, AccessMode.WRITE));
     }
 
     @Override
@@ -277,7 +292,7 @@ public final class PublishPartition implements Sink, AutoCloseable {
         return staging.temporary(intent.target().parent(), intent.token());
     }
 
-    private static void succeed(Transaction transaction, List<FlowFile> parts, Intent intent) {
+    private void succeed(Transaction transaction, List<FlowFile> parts, Intent intent) {
         Map<String, String> attributes = new HashMap<>(parts.get(0).attributes());
         attributes.keySet().removeIf(name -> name.startsWith("fragment."));
         attributes.keySet().removeAll(Set.of(Fragments.RESULT, RecordOutput.MIME_TYPE));
@@ -288,6 +303,7 @@ public final class PublishPartition implements Sink, AutoCloseable {
             parts.forEach(part -> transaction.sent(part, intent.target().uri()));
             transaction.count("partitions", 1);
             transaction.count("rows", intent.rows());
+            context.log().info("Published " + intent.target() + ": " + intent.rows() + (intent.rows() == 1 ? " row." : " rows."));
         }
         parts.forEach(transaction::drop);
     }

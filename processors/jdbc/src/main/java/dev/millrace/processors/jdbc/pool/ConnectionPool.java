@@ -3,9 +3,11 @@ package dev.millrace.processors.jdbc.pool;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Database;
 import dev.millrace.api.Service;
+import dev.millrace.api.UnavailableException;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
@@ -41,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 @Example(title = "Hive with Kerberos and TLS", yaml = """
         url: jdbc:hive2://hive.example.com:10000/default;principal=hive/_HOST@EXAMPLE.COM;ssl=true
         kerberos: {type: KerberosLogin, principal: etl@EXAMPLE.COM, keytab: /etc/security/keytabs/etl.keytab}""")
-public final class ConnectionPool implements Database, AutoCloseable {
+public final class ConnectionPool implements Database, AutoCloseable, Connectable {
     public record Settings(
             @Doc("The JDBC URL, with the driver's options, such as those for TLS.")
             JdbcUrl url,
@@ -113,6 +115,17 @@ public final class ConnectionPool implements Database, AutoCloseable {
                 .filter(secret -> !secret.isEmpty())
                 .sorted(Comparator.comparing(String::length).reversed())
                 .toList();
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        trials.attempt("database " + address, () -> {
+            try (Connection connection = connection()) {
+                return "is " + connection.getMetaData().getDatabaseProductName();
+            } catch (SQLException e) {
+                throw new UnavailableException(redact(String.valueOf(e.getMessage())));
+            }
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.jdbc.put;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.Database;
@@ -21,9 +22,12 @@ import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.Guaranteed;
 import dev.millrace.api.settings.Max;
 import dev.millrace.api.settings.Min;
+import dev.millrace.processors.jdbc.sql.Column;
+import dev.millrace.processors.jdbc.sql.Dialect;
 import dev.millrace.processors.jdbc.sql.SqlFaults;
 import dev.millrace.processors.jdbc.sql.Statements;
 import dev.millrace.processors.jdbc.sql.TableName;
+import dev.millrace.processors.jdbc.sql.TableTrials;
 import dev.millrace.processors.jdbc.sql.UnknownFields;
 import java.io.IOException;
 import java.sql.Connection;
@@ -50,7 +54,7 @@ import java.util.Optional;
         table: sales.orders
         operation: upsert
         reader: {type: CSVReader}""")
-public final class PutDatabaseRecord implements Task {
+public final class PutDatabaseRecord implements Task, Connectable {
     public record Settings(
             @Doc("The database to change.") Database database,
 
@@ -108,6 +112,14 @@ public final class PutDatabaseRecord implements Task {
     public PutDatabaseRecord(Settings settings, Context context) {
         this.settings = settings;
         this.context = context;
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        TableTrials.attemptNamed(trials, settings.database(), settings.table(), table -> connection -> {
+            Dialect dialect = Dialect.of(connection);
+            return "has " + Column.probe(connection, dialect, table.sql(dialect)).size() + " columns";
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.jdbc.query;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
 import dev.millrace.api.Source;
@@ -14,6 +15,7 @@ import dev.millrace.processors.jdbc.sql.ColumnTypes;
 import dev.millrace.processors.jdbc.sql.Dialect;
 import dev.millrace.processors.jdbc.sql.SqlFaults;
 import dev.millrace.processors.jdbc.sql.Statements;
+import dev.millrace.processors.jdbc.sql.TableTrials;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -35,7 +37,7 @@ import java.util.Optional;
  * the same rows are read again and nothing else has changed. Its keys name the table and the columns: a flow that
  * changes either starts afresh.
  */
-abstract class TablePoller implements Source {
+abstract class TablePoller implements Source, Connectable {
     private final Polling settings;
     private final RecordWriter writer;
     private final Context context;
@@ -50,6 +52,14 @@ abstract class TablePoller implements Source {
                 .toLowerCase(Locale.ROOT);
         this.floorKey = prefix + "/floor/";
         this.rememberedKey = prefix + "/remembered";
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        TableTrials.attempt(trials, settings.database(), settings.table(), connection -> {
+            TableQuery query = new TableQuery(settings, connection, Dialect.of(connection));
+            return query.marks().isEmpty() ? "can be read" : "can be read, and has the columns of its watermark";
+        });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.net.avro;
 
+import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Guarantee;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
         At least once: a batch whose answer is lost is sent again, and a crash or a failover repeats up to the last \
         megabyte or so.""")
 @Example(title = "Forward to a collector", yaml = "{host: collector.example.com, port: 4141}")
-public final class SendAvro implements Task, AutoCloseable {
+public final class SendAvro implements Task, AutoCloseable, Connectable {
     private static final int MAX_FLOWFILES = 1000;
     private static final int MAX_BYTES = 1 << 20;
 
@@ -97,6 +98,14 @@ public final class SendAvro implements Task, AutoCloseable {
         this.settings = settings;
         this.context = context;
         this.address = "avro://" + settings.host() + ":" + settings.port();
+    }
+
+    @Override
+    public void tryConnections(Trials trials) {
+        trials.attempt("receiver " + address, () -> {
+            connection();
+            return "takes a connection";
+        });
     }
 
     @Override
