@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.remote.AuditCommand;
+import dev.millrace.cli.remote.SettingsCommand;
+import dev.millrace.cli.remote.TokenCommand;
+import dev.millrace.cli.remote.UserCommand;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -13,6 +17,10 @@ final class Commands {
             QueueCommand.class,
             ForgetCommand.class,
             RewindCommand.class,
+            SettingsCommand.class,
+            UserCommand.class,
+            TokenCommand.class,
+            AuditCommand.class,
             CompletionCommand.class);
 
     private Commands() {}

@@ -32,7 +32,7 @@ public final class Main {
     }
 
     /** Picocli builds a model of each command that it is given, so it is given only those that the arguments need. */
-    static CommandLine commandLine(String... arguments) {
+    public static CommandLine commandLine(String... arguments) {
         CommandLine line = new CommandLine(new Main());
         String name = arguments.length == 0 ? "" : arguments[0];
         for (Class<?> command : name.equals("run") ? List.of(RunCommand.class) : Commands.neededFor(name)) {

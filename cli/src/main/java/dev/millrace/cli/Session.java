@@ -19,7 +19,6 @@ import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.server.Backend;
-import dev.millrace.server.http.LocalGate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -72,15 +71,14 @@ final class Session {
         Instant began = Instant.now();
         boolean idle;
         try (DataFolder folder = DataFolder.open(data, settings.get(StorageSettings.class));
-                Web web = new Web("127.0.0.1", options.port, options, data, log);
+                Web web = new Web(settings, options, data, log);
                 FlumeMonitor monitor = FlumeMonitor.serve(this::status, this::connections, log)) {
             settings.onChange(StorageSettings.class, folder::configure);
             start(loaded.plan().get(), folder);
             if (web.isOn()) {
                 Engine engine = running.orElseThrow().engine();
                 web.start(
-                        new Backend(engine, settings, data, engine.environment().clock(), log, () -> stop.complete(null)),
-                        new LocalGate());
+                        new Backend(engine, settings, data, engine.environment().clock(), log, () -> stop.complete(null)));
             }
             log.info("Running " + file + ", with its queues in " + data + ".");
             monitor.start();

@@ -2,8 +2,11 @@ package dev.millrace.cli;
 
 import dev.millrace.api.Log;
 import dev.millrace.engine.storage.RefusedException;
+import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.server.Backend;
 import dev.millrace.server.Routes;
+import dev.millrace.server.access.Access;
+import dev.millrace.server.access.WebSettings;
 import dev.millrace.server.http.Gate;
 import dev.millrace.server.http.Port;
 import dev.millrace.server.http.WebServer;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Web implements AutoCloseable {
     static final int USUAL_PORT = 6455;
 
+    private final Optional<Access> access;
     private final Optional<Port> port;
     private final boolean asked;
     private final Path addressFile;
@@ -29,13 +33,20 @@ final class Web implements AutoCloseable {
     private boolean closed;
 
     /** Takes the port. A batch job has one only if it is asked for. */
-    Web(String host, @Nullable Integer number, RunOptions options, Path data, Log log) {
+    Web(NodeSettings settings, RunOptions options, Path data, Log log) {
+        String host = settings.get(WebSettings.class).host();
+        Integer number = Optional.ofNullable(options.port)
+                .or(() -> settings.get(WebSettings.class).port())
+                .orElse(null);
         this.asked = number != null;
         this.addressFile = data.resolve("address");
         this.log = log;
         if (options.noWeb || (options.untilIdle && options.port == null)) {
+            this.access = Optional.empty();
             this.port = Optional.empty();
         } else {
+            this.access = Optional.of(Access.inFolder(settings, data, log));
+            access.get().checkLogins();
             this.port = Optional.of(number == null ? usualOrAny(host) : Port.take(host, number));
         }
     }
@@ -54,7 +65,8 @@ final class Web implements AutoCloseable {
     }
 
     /** Begins to serve, and leaves the address in the data folder for other commands. */
-    synchronized void start(Backend backend, Gate gate) {
+    synchronized void start(Backend backend) {
+        Gate gate = access.orElseThrow().openGate();
         String address = port.orElseThrow().address(gate);
         starter = new Thread(() -> serve(backend, gate), "millrace-web-start");
         starter.setDaemon(true);

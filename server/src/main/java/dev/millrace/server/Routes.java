@@ -1,5 +1,6 @@
 package dev.millrace.server;
 
+import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.http.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,7 @@ public final class Routes {
     public static List<Route<?, ?>> of(Backend backend) {
         List<Route<?, ?>> routes = new ArrayList<>();
         routes.add(HealthRoute.of(backend.engine()));
+        routes.addAll(new SettingsRoutes(backend.settings()).routes());
         return routes;
     }
 }

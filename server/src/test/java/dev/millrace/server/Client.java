@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a server. A body is JSON text, or anything that Jackson can write, such as a map or a request's record. */
-public record Client(String base, Map<String, String> headers) {
+public record Client(String base, Map<String, String> headers, HttpClient http) {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -56,10 +56,19 @@ public record Client(String base, Map<String, String> headers) {
             return json().path("message").asText();
         }
 
+        /** The status, and a fault's message after it. */
+        public String verdict() {
+            return status < 400 ? "" + status : status + " " + refused(status);
+        }
+
         @Override
         public String toString() {
             return status + " " + text();
         }
+    }
+
+    public Client(String base, Map<String, String> headers) {
+        this(base, headers, HTTP);
     }
 
     /** A client whose paths start after {@code /api/v1}. */
@@ -70,7 +79,7 @@ public record Client(String base, Map<String, String> headers) {
     public Client with(String header, String value) {
         Map<String, String> more = new HashMap<>(headers);
         more.put(header, value);
-        return new Client(base, more);
+        return new Client(base, more, http);
     }
 
     public Reply get(String path) {
@@ -104,7 +113,7 @@ public record Client(String base, Map<String, String> headers) {
                         .header("Content-Type", "application/json");
             }
             headers.forEach(request::setHeader);
-            HttpResponse<byte[]> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+            HttpResponse<byte[]> response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
             return new Reply(response.statusCode(), response.headers(), response.body());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

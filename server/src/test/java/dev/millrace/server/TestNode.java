@@ -7,8 +7,9 @@ import dev.millrace.flow.Catalog;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.node.NodeSettings;
+import dev.millrace.server.access.Access;
+import dev.millrace.server.access.GuardedNode;
 import dev.millrace.server.http.Gate;
-import dev.millrace.server.http.LocalGate;
 import dev.millrace.server.http.Port;
 import dev.millrace.server.http.Route;
 import dev.millrace.server.http.WebServer;
@@ -52,7 +53,7 @@ public final class TestNode implements AutoCloseable {
         folder = DataFolder.open(data);
         Engine engine = Engine.start(
                 loaded.plan().orElseThrow(() -> new AssertionError(loaded.problems())), folder, environment);
-        NodeSettings settings = NodeSettings.of(List.of(), Map.of());
+        NodeSettings settings = NodeSettings.of(GuardedNode.SECTIONS, Map.of());
         backend = new Backend(engine, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
         Gate gate = gates.apply(backend);
         Port port = Port.take("127.0.0.1", 0);
@@ -62,7 +63,11 @@ public final class TestNode implements AutoCloseable {
 
     /** Writes the YAML to {@code flow.yaml} in a folder and runs it. Every caller is an admin. */
     public static TestNode start(Path folder, String yaml, Class<?>... components) throws IOException {
-        return new TestNode(Files.writeString(folder.resolve("flow.yaml"), yaml), backend -> new LocalGate(), components);
+        return new TestNode(Files.writeString(folder.resolve("flow.yaml"), yaml), TestNode::usualGate, components);
+    }
+
+    private static Gate usualGate(Backend backend) {
+        return Access.inFolder(backend.settings(), backend.data(), backend.log()).openGate();
     }
 
     /** A client whose paths start after {@code /api/v1}. */

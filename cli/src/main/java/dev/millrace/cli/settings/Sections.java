@@ -2,13 +2,17 @@ package dev.millrace.cli.settings;
 
 import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.flow.node.Section;
+import dev.millrace.server.access.AuthSettings;
+import dev.millrace.server.access.WebSettings;
 import java.util.List;
 
 /** The sections of a node's settings. */
 public final class Sections {
     public static final List<Section> ALL = List.of(
             new Section("", Tuning.class),
-            new Section("storage", StorageSettings.class)
+            new Section("storage", StorageSettings.class),
+            new Section("web", WebSettings.class),
+            new Section("auth", AuthSettings.class)
             );
 
     private Sections() {}

@@ -1,6 +1,7 @@
 package dev.millrace.server.http;
 
 import io.javalin.http.Context;
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public interface Gate {
      * @throws ApiException to refuse
      */
     Caller admit(Context http, Role needed);
+
+    /** The routes by which callers log in, and by which admins decide who can. */
+    default List<Route<?, ?>> routes() {
+        return List.of();
+    }
 
     /** Present if the port speaks TLS. */
     default Optional<SslContextFactory.Server> tls() {

@@ -33,6 +33,7 @@ public final class WebServer implements AutoCloseable {
     private WebServer(Port port, Gate gate, List<Route<?, ?>> given, ClassLoader resources, Log log) {
         this.gate = gate;
         this.routes = new ArrayList<>(given);
+        this.routes.addAll(gate.routes());
         this.routes.add(OpenApi.route(routes, gate));
         this.exchanges = new Exchanges(gate, log);
         this.canvas = new Canvas(resources);

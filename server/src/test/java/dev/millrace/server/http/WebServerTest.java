@@ -68,7 +68,9 @@ final class WebServerTest {
     private static final class Roles implements Gate {
         @Override
         public Caller admit(Context http, Role needed) {
-            new LocalGate().admit(http, needed);
+            if (http.header("Origin") != null) {
+                throw ApiException.forbidden("Not from there.");
+            }
             return new Caller("test", Role.valueOf(Objects.requireNonNullElse(http.header("Role"), "ADMIN")));
         }
 
@@ -217,7 +219,7 @@ final class WebServerTest {
     @Test
     void saysSoWhenTheCanvasIsMissing() {
         Port port = Port.take("127.0.0.1", 0);
-        Gate gate = new LocalGate();
+        Gate gate = new Roles();
         try (WebServer bare =
                 WebServer.start(port, gate, List.of(), ClassLoader.getPlatformClassLoader(), new RecordedLog("web", LOG))) {
             assertThat(bare.routes()).hasSize(1);
