@@ -67,6 +67,27 @@ final class CommandLineIT {
     }
 
     @Test
+    void testRunsTheManualsExampleAndFailsOnADifference() throws IOException {
+        String[] blocks = Files.readString(Millrace.CHECKOUT.resolve("docs/testing.md")).split("```(yaml)?");
+        Files.writeString(folder.resolve("flow.yaml"), blocks[1]);
+        String wrong = blocks[3].substring(blocks[3].indexOf("  keeps"))
+                .replace("keeps only errors", "wrong day")
+                .replace("20260131", "20260201");
+        Files.writeString(folder.resolve("flow.test.yaml"), blocks[3] + wrong);
+
+        Millrace.Result result = Millrace.in(folder).run("test", "flow.yaml");
+
+        assertThat(result.out()).as("%s", result).isEqualTo("""
+                ok      keeps only errors
+                FAILED  wrong day
+                        At 'store', the attribute 'day' is '20260131', and should be '20260201'.
+                2 tests, 1 failed.
+                """);
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("flow.yaml", "flow.test.yaml");
+    }
+
+    @Test
     void wrongUsageExitsWithTwo() {
         Millrace.Result result = Millrace.in(folder).run("run", "flow.yaml", "--set", "cors=2");
 

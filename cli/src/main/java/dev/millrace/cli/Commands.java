@@ -13,6 +13,7 @@ final class Commands {
             DemoCommand.class,
             RunCommand.class,
             CheckCommand.class,
+            TestCommand.class,
             ImportCommand.class,
             QueueCommand.class,
             ForgetCommand.class,

@@ -36,6 +36,10 @@ final class FlowOptions {
 
     private @Nullable ClassLoader extensions;
 
+    boolean isGiven() {
+        return !parameters.isEmpty() || agent != null || !extensionFolders.isEmpty();
+    }
+
     FlowLoader loader(FlowLoader.Purpose purpose) throws IOException {
         for (Path folder : extensionFolders) {
             if (purpose == FlowLoader.Purpose.RUN && !Files.exists(folder)) {

@@ -40,6 +40,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -219,6 +222,21 @@ public final class Engine implements AutoCloseable {
         }
         await(ended);
         return false;
+    }
+
+    /** Does the same, and runs an action at intervals meanwhile. That may throw, or close the engine. */
+    public boolean runUntilIdle(Duration interval, Runnable meanwhile) throws InterruptedException {
+        FutureTask<Boolean> idle = new FutureTask<>(this::runUntilIdle);
+        inBackground("until-idle", idle);
+        while (true) {
+            try {
+                return idle.get(interval.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException stillBusy) {
+                meanwhile.run();
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
+            }
+        }
     }
 
     /** Waits until the engine is closed, or throws what made it give up. */

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.api.FlowFile;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.StoredData;
+import dev.millrace.engine.backfill.BackfillReport;
+import dev.millrace.engine.backfill.Backfills;
 import dev.millrace.engine.provenance.StoredEvent;
 import dev.millrace.engine.run.Changes;
 import dev.millrace.engine.run.Environment;
@@ -20,6 +22,7 @@ import dev.millrace.flow.plan.ProcessorPlan;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -227,6 +230,13 @@ public final class TestFlow implements AutoCloseable {
     /** Runs another flow in its place, as a change of its file would. */
     public Changes reload(String yaml) {
         return engine().reload(watched(loader(FlowLoader.Purpose.RUN).loadYaml("flow.yaml", yaml)));
+    }
+
+    /** Reads some days again beside the running flow, and waits until that has ended. */
+    public BackfillReport backfill(String scope, String from, String to) {
+        Backfills backfills = new Backfills(engine()::plan, engine().environment(), data);
+        backfills.begin(scope, LocalDate.parse(from), LocalDate.parse(to));
+        return backfills.await(PATIENCE).orElseThrow();
     }
 
     /** The engine of a running flow. */

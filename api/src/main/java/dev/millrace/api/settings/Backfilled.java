@@ -5,6 +5,10 @@ package dev.millrace.api.settings;
  * one is taken to deliver again, unless its guarantee is that of each key once.
  */
 public interface Backfilled {
+    /** For a source that chooses its files with {@code Backfill.includes}. */
+    Part READS_FILES =
+            Part.reads("It reads the files that have the day in their path or, with no date there, were last modified on it.");
+
     Part inBackfill();
 
     /** What a processor does, and a sentence that tells an operator how. */
@@ -14,7 +18,7 @@ public interface Backfilled {
             return new Part(Kind.READS, what);
         }
 
-        /** It is a source that cannot read a day again with these settings. */
+        /** As a source, it cannot read a day again with these settings. */
         public static Part leftOut(String why) {
             return new Part(Kind.LEFT_OUT, why);
         }
@@ -28,6 +32,11 @@ public interface Backfilled {
         public static Part repeats(String how) {
             return new Part(Kind.REPEATS, how);
         }
+
+        /** Which of the two it is depends on the data or on the destination. */
+        public static Part mayRepeat(String when) {
+            return new Part(Kind.MAY_REPEAT, when);
+        }
     }
 
     /** The kinds of {@link Part}. */
@@ -35,6 +44,7 @@ public interface Backfilled {
         READS,
         LEFT_OUT,
         REPLACES,
-        REPEATS
+        REPEATS,
+        MAY_REPEAT
     }
 }

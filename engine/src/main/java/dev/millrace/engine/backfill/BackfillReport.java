@@ -15,6 +15,17 @@ public record BackfillReport(
         List<BackfillSink> sinks,
         @Doc("The days that are done, and the one in progress.") List<BackfillDay> days,
         @Doc("Why it is waiting, or why it ended early.") @Nullable String problem) {
+    BackfillReport at(BackfillState now, List<BackfillDay> daysNow, @Nullable String problemNow) {
+        return new BackfillReport(path, from, to, now, sources, sinks, daysNow, problemNow);
+    }
+
+    /** Whether a destination would hold data twice. */
+    public enum Duplicates {
+        NO,
+        MAYBE,
+        YES
+    }
+
     /** Where a backfill stands. */
     public enum BackfillState {
         PLANNED,
@@ -35,7 +46,7 @@ public record BackfillReport(
     public record BackfillSink(
             String path,
             String type,
-            @Doc("Whether what it has delivered before would be there twice.") boolean duplicates,
+            @Doc("Whether what it has delivered before would be there twice.") Duplicates duplicates,
             String detail) {}
 
     /** One day's figures. */

@@ -51,7 +51,7 @@ final class ScriptContext implements ProcessContext {
 
     @Override
     public ScriptValue newPropertyValue(@Nullable String text) {
-        return new ScriptValue(text, context.clock(), pools);
+        return new ScriptValue(text, context.dataClock(), pools);
     }
 
     @Override

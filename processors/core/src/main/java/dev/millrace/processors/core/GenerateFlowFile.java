@@ -8,6 +8,7 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
@@ -61,7 +62,12 @@ public final class GenerateFlowFile implements Source {
             int batchSize,
 
             @Doc("Attributes to set, by name.") Map<String, Expression> attributes)
-            implements Checked {
+            implements Checked, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return Part.reads("It fires once for each day.");
+        }
+
         @Override
         public void check(Findings findings) {
             if (text.isPresent() && unique) {

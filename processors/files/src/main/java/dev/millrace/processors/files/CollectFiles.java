@@ -4,6 +4,7 @@ import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
@@ -31,6 +32,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what is new in log files. {@link Follower} does the work. */
 @Processor(every = "250ms")
@@ -108,7 +110,12 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
 
             @Doc("The `positionFile` of Flume's TAILDIR source. The first start goes on from where Flume stopped.")
             Optional<Path> flumePositionFile)
-            implements Checked {
+            implements Checked, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return READS_FILES;
+        }
+
         @Override
         public void check(Findings findings) {
             Folder.check(directory, findings);
@@ -125,6 +132,9 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
     private final Context context;
     private final Follower follower;
 
+    /** Takes the follower's place in a backfill. */
+    private final @Nullable DayOfFiles day;
+
     public CollectFiles(Settings settings, Context context) {
         this.settings = settings;
         this.context = context;
@@ -132,15 +142,24 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
                 ? Set.of(Folder.Reach.LINKED_FOLDERS, Folder.Reach.HIDDEN)
                 : Set.of(Folder.Reach.LINKED_FOLDERS);
         Folder folder = new Folder(settings.directory(), settings.pattern().depth(), reach, context.log());
-        Following following = new Following(
-                new Scope(folder.root(), settings.pattern(), settings.ignore()),
-                settings.start(),
-                settings.flumePositionFile(),
+        Scope scope = new Scope(folder.root(), settings.pattern(), settings.ignore());
+        DayOfFiles.Text text = new DayOfFiles.Text(
+                relative -> scope.includes(folder.root().resolve(relative)),
                 settings.format(),
                 new Events(settings.multiline().map(Multiline::firstLine), settings.offsetAttribute()),
+                path -> Origin.of(path, settings.filenameAttribute(), settings.pathAttribute()));
+        day = context.backfill()
+                .map(backfill -> new DayOfFiles(backfill, context, folder, text))
+                .orElse(null);
+        Following following = new Following(
+                scope,
+                settings.start(),
+                settings.flumePositionFile(),
+                text.format(),
+                text.events(),
                 settings.multiline().map(Multiline::maxWait).orElse(Duration.ZERO),
                 settings.finishedAfter(),
-                path -> Origin.of(path, settings.filenameAttribute(), settings.pathAttribute()));
+                text.origin());
         follower = new Follower(context, folder, following);
     }
 
@@ -151,12 +170,16 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
 
     @Override
     public void recover() throws IOException {
-        follower.recover();
+        if (day != null) {
+            day.recover();
+        } else {
+            follower.recover();
+        }
     }
 
     @Override
     public Poll poll() throws IOException {
-        return follower.poll();
+        return day != null ? day.poll() : follower.poll();
     }
 
     @Override
@@ -166,6 +189,8 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
 
     @Override
     public void close() throws IOException {
-        follower.close();
+        try (day) {
+            follower.close();
+        }
     }
 }

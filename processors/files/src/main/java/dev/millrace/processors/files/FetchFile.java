@@ -10,6 +10,7 @@ import dev.millrace.api.Processor;
 import dev.millrace.api.Task;
 import dev.millrace.api.Transaction;
 import dev.millrace.api.Workspace;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
@@ -75,7 +76,12 @@ public final class FetchFile implements Task, Connectable {
             @Doc("If the name is taken there: add a number to it, replace that file, delete this one, or fail.")
             @Default("rename")
             MoveConflict moveConflict)
-            implements Checked {
+            implements Checked, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return Part.reads("It leaves each file where it is.");
+        }
+
         @Override
         public void check(Findings findings) {
             if (whenDone == WhenDone.MOVE && moveTo.isEmpty()) {
@@ -87,6 +93,7 @@ public final class FetchFile implements Task, Connectable {
     }
 
     private final Settings settings;
+    private final WhenDone whenDone;
     private final Context context;
     private final FileStores stores;
     private final Removals removals;
@@ -95,6 +102,7 @@ public final class FetchFile implements Task, Connectable {
 
     public FetchFile(Settings settings, Context context) {
         this.settings = settings;
+        this.whenDone = context.backfill().isPresent() ? WhenDone.KEEP : settings.whenDone();
         this.context = context;
         stores = new FileStores(context, HadoopAccess.DEFAULT, FileStores.BarePaths.LOCAL);
         removals = new Removals(context, (state, name) -> {});
@@ -152,11 +160,11 @@ public final class FetchFile implements Task, Connectable {
             if (!attributes.isRegularFile()) {
                 throw new DataException(file + " is not a regular file, so it cannot be fetched.");
             }
-            if (settings.whenDone() != WhenDone.KEEP && !Files.isWritable(file.getParent())) {
+            if (whenDone != WhenDone.KEEP && !Files.isWritable(file.getParent())) {
                 throw new AccessDeniedException(file.toString());
             }
             stamp = FileStamp.of(attributes);
-            target = settings.whenDone() == WhenDone.MOVE ? Optional.of(target(file, input)) : Optional.empty();
+            target = whenDone == WhenDone.MOVE ? Optional.of(target(file, input)) : Optional.empty();
             in = Files.newInputStream(file);
         } catch (FileSystemException e) {
             String cause = "Cannot fetch " + file + ": " + Folder.reason(e) + ".";
@@ -176,7 +184,7 @@ public final class FetchFile implements Task, Connectable {
             FlowFile output = input.withContent(bytes.get());
             transaction.received(output, file.toUri().toString());
             transaction.route(output, "success");
-            if (settings.whenDone() != WhenDone.KEEP) {
+            if (whenDone != WhenDone.KEEP) {
                 removals.plan(transaction.state(), Removal.of("", file, stamp, target, settings.moveConflict()));
             }
         }

@@ -75,7 +75,11 @@ interface FileSelection extends Checked {
         Duration age = Duration.between(stamp.modified(), Instant.now());
         return (minAge().isZero() || age.compareTo(minAge()) >= 0)
                 && maxAge().filter(most -> age.compareTo(most) > 0).isEmpty()
-                && stamp.size() >= minSize().bytes()
+                && acceptsSize(stamp);
+    }
+
+    default boolean acceptsSize(FileStamp stamp) {
+        return stamp.size() >= minSize().bytes()
                 && maxSize().filter(most -> stamp.size() > most.bytes()).isEmpty();
     }
 }

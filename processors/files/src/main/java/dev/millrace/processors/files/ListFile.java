@@ -6,6 +6,7 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
@@ -14,6 +15,7 @@ import dev.millrace.api.settings.FirstPosition;
 import dev.millrace.delivery.store.PathTrials;
 import dev.millrace.processors.files.folder.FileOrder;
 import dev.millrace.processors.files.folder.FilePattern;
+import dev.millrace.processors.files.folder.FileStamp;
 import dev.millrace.processors.files.folder.Folder;
 import dev.millrace.processors.files.folder.FolderFile;
 import dev.millrace.processors.files.folder.Ledger;
@@ -81,7 +83,12 @@ public final class ListFile implements Source, Connectable {
             @Doc("On the first start, files modified before this are passed over: `beginning`, `now` or a time.")
             @Default("beginning")
             FirstPosition start)
-            implements FileSelection {}
+            implements FileSelection, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return READS_FILES;
+        }
+    }
 
     private final Settings settings;
     private final Context context;
@@ -114,7 +121,9 @@ public final class ListFile implements Source, Connectable {
         try (Transaction transaction = context.begin()) {
             if (queue.isEmpty()) {
                 Listing listing = folder.list(settings::matches);
-                ledger.start(transaction.state(), listing, settings.start());
+                if (context.backfill().isEmpty()) {
+                    ledger.start(transaction.state(), listing, settings.start());
+                }
                 ledger.forgetMissing(transaction.state(), listing);
                 listing.files().stream()
                         .filter(this::isDue)
@@ -131,7 +140,12 @@ public final class ListFile implements Source, Connectable {
 
     private boolean isDue(FolderFile file) {
         Ledger.Entry known = ledger.get(file.name());
-        return (known == null || !known.stamp().sameVersion(file.stamp())) && settings.accepts(file.stamp());
+        FileStamp stamp = file.stamp();
+        return (known == null || !known.stamp().sameVersion(stamp))
+                && context.backfill()
+                        .map(day -> settings.acceptsSize(stamp)
+                                && day.includes(folder.root().relativize(file.path()).toString(), stamp.modified()))
+                        .orElseGet(() -> settings.accepts(stamp));
     }
 
     private void send(FolderFile file, Transaction transaction) throws IOException {

@@ -8,6 +8,7 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Sink;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
@@ -69,7 +70,12 @@ public final class PutFile implements Sink, Connectable {
 
             @Doc("The group of the file, and of a folder made for it.")
             Optional<Expression> group)
-            implements Checked {
+            implements Checked, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return conflict.inBackfill();
+        }
+
         @Override
         public void check(Findings findings) {
             check("modified", modified, PutFile::time, findings);

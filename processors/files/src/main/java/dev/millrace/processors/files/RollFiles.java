@@ -250,6 +250,6 @@ public final class RollFiles implements Sink, AutoCloseable, Connectable {
     private Encoding sequenceFile(HadoopEncodings.Values values) throws IOException {
         ClassLoader extensions = context.extensions();
         return HadoopEncodings.find(extensions)
-                .sequenceFile(values, settings.compression(), settings.hadoop(), extensions, context.clock());
+                .sequenceFile(values, settings.compression(), settings.hadoop(), extensions, context.dataClock());
     }
 }

@@ -6,6 +6,7 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
@@ -129,7 +130,12 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
             @Doc("Flume's `trackerDir`, relative to `directory`. The first start goes on from where Flume stopped.")
             @Default(".flumespool")
             Path flumeTracker)
-            implements Checked {
+            implements Checked, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return whenDone == WhenDone.DELETE ? Part.leftOut("It has deleted the files that it read.") : READS_FILES;
+        }
+
         @Override
         public void check(Findings findings) {
             Folder.check(directory, findings);
@@ -153,6 +159,10 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
     private final Context context;
     private final SpoolRules rules;
     private final Inbox inbox;
+
+    /** Takes the inbox's place in a backfill. */
+    private final @Nullable DayOfFiles day;
+
     private @Nullable Reading reading;
 
     public SpoolFiles(Settings settings, Context context) {
@@ -164,6 +174,11 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
         Folder folder = new Folder(settings.directory(), depth, reach, context.log());
         rules = new SpoolRules(settings, folder.root(), context.log());
         inbox = new Inbox(context, folder, rules);
+        DayOfFiles.Text text = new DayOfFiles.Text(
+                rules::hasRead, settings.format(), Events.PLAIN_LINES, path -> origin(rules.formerName(path)));
+        day = context.backfill()
+                .map(backfill -> new DayOfFiles(backfill, context, folder, text))
+                .orElse(null);
     }
 
     @Override
@@ -175,12 +190,18 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
     @Override
     public void recover() throws IOException {
         endReading();
-        inbox.recover();
+        if (day != null) {
+            day.recover();
+        } else {
+            inbox.recover();
+        }
     }
 
     @Override
     public Poll poll() throws IOException {
-        if (reading == null) {
+        if (day != null) {
+            return day.poll();
+        } else if (reading == null) {
             inbox.refill();
         }
         try (Transaction transaction = context.begin()) {
@@ -268,7 +289,7 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
             }
         }
         return new Reading(
-                file, bytes, new BlockReader(bytes, mark, settings.format(), Events.PLAIN_LINES), origin(file));
+                file, bytes, new BlockReader(bytes, mark, settings.format(), Events.PLAIN_LINES), origin(file.path()));
     }
 
     /** Where reading goes on: at the mark if this is the file that has it, and otherwise at the start. */
@@ -285,7 +306,7 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
 
     private void refuse(FolderFile file, String fault, String detail, Transaction transaction) {
         String cause = file.path() + " " + fault + " The file is left in place.";
-        Origin origin = origin(file);
+        Origin origin = origin(file.path());
         FlowFile notice = transaction.create(origin.attributes(), transaction.content(new byte[0]));
         transaction.received(notice, origin.address());
         transaction.fail(notice, cause);
@@ -299,8 +320,8 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
         context.log().error(cause);
     }
 
-    private Origin origin(FolderFile file) {
-        return Origin.of(file.path(), settings.filenameAttribute(), settings.pathAttribute());
+    private Origin origin(Path file) {
+        return Origin.of(file, settings.filenameAttribute(), settings.pathAttribute());
     }
 
     private void endReading() throws IOException {
@@ -318,7 +339,8 @@ public final class SpoolFiles implements Source, AutoCloseable, Connectable {
 
     @Override
     public void close() throws IOException {
-        try (inbox) {
+        try (inbox;
+                day) {
             endReading();
         }
     }

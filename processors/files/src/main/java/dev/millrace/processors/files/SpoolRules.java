@@ -34,6 +34,25 @@ record SpoolRules(SpoolFiles.Settings settings, Path root, Log log) implements I
                 && settings.ignore().filter(ignore -> ignore.matches(relative)).isEmpty();
     }
 
+    /** Whether a backfill reads a file. One that has not been renamed yet is left to the running flow. */
+    boolean hasRead(Path relative) {
+        if (settings.whenDone() != SpoolFiles.WhenDone.RENAME) {
+            return matches(relative);
+        }
+        Path former = formerName(relative);
+        Path unnumbered = former.resolveSibling(former.getFileName().toString().replaceFirst("\\.\\d+$", ""));
+        return !former.equals(relative) && (matches(former) || matches(unnumbered));
+    }
+
+    /** A file's path without {@code done-suffix}. */
+    Path formerName(Path file) {
+        String name = file.getFileName().toString();
+        return name.endsWith(settings.doneSuffix())
+                ? file.resolveSibling(
+                        name.substring(0, name.length() - settings.doneSuffix().length()))
+                : file;
+    }
+
     @Override
     public boolean accepts(FolderFile file, Ledger.@Nullable Entry known) {
         if (known == null || known.status() != Ledger.Status.REFUSED) {

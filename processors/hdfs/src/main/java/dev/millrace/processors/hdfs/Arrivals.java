@@ -122,7 +122,9 @@ final class Arrivals {
             present.add(file.place());
             if (Locations.version(file).equals(known.remove(TAKEN + file.place().uri()))) {
                 taken.add(file);
-            } else if (selection.isOfAge(file.modified(), now)) {
+            } else if (context.backfill()
+                    .map(day -> day.includes(relative(file.place(), root), file.modified()))
+                    .orElseGet(() -> selection.isOfAge(file.modified(), now))) {
                 due.add(file);
             }
         }

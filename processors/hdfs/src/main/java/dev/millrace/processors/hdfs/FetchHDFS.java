@@ -8,6 +8,7 @@ import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Task;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
@@ -42,7 +43,12 @@ public final class FetchHDFS implements Task, AutoCloseable, Connectable {
             Compression compression,
 
             @Doc("How to reach HDFS.") @Default("{}") HadoopAccess hadoop)
-            implements Checked {
+            implements Checked, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return Part.reads("It only reads files.");
+        }
+
         @Override
         public void check(Findings findings) {
             FileStores.checkAddress("path", path.source(), findings);

@@ -5,6 +5,7 @@ import dev.millrace.api.Context;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
@@ -59,7 +60,12 @@ public final class ListHDFS implements Source, AutoCloseable, Connectable {
             Optional<Duration> maxAge,
 
             @Doc("How to reach HDFS.") @Default("{}") HadoopAccess hadoop)
-            implements Selection {}
+            implements Selection, Backfilled {
+        @Override
+        public Part inBackfill() {
+            return READS_FILES;
+        }
+    }
 
     private final Settings settings;
     private final FileStores stores;

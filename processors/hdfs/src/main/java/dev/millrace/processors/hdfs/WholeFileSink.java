@@ -6,6 +6,7 @@ import dev.millrace.api.Expression;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Sink;
 import dev.millrace.api.Transaction;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.delivery.stage.Conflict;
 import dev.millrace.delivery.stage.WholeFiles;
 import dev.millrace.delivery.store.FileStores;
@@ -20,7 +21,7 @@ import java.util.Optional;
 /** Puts one file for each FlowFile in a directory, with its owner and attributes. {@link WholeFiles} says what a crash leaves. */
 abstract class WholeFileSink implements Sink, AutoCloseable, Connectable {
     /** The settings that say where and how a file is put. */
-    interface Destination {
+    interface Destination extends Backfilled {
         Expression directory();
 
         Conflict conflict();
@@ -30,6 +31,11 @@ abstract class WholeFileSink implements Sink, AutoCloseable, Connectable {
         Optional<Expression> owner();
 
         Optional<Expression> group();
+
+        @Override
+        default Part inBackfill() {
+            return conflict().inBackfill();
+        }
     }
 
     private final Destination settings;

@@ -107,7 +107,7 @@ public final class QueryRecord implements RecordStep {
 
     public QueryRecord(Settings settings, Context context) {
         this.settings = settings;
-        this.clock = context.clock();
+        this.clock = context.dataClock();
     }
 
     @Override

@@ -15,7 +15,8 @@ import java.util.HexFormat;
 
 @Processor(
         relationships = {},
-        guarantee = Guarantee.AT_LEAST_ONCE)
+        guarantee = Guarantee.AT_LEAST_ONCE,
+        inside = true)
 @Doc("""
         Writes each event's attributes and the start of its body to the log, and ends there. The line looks like that \
         of Flume's `logger` sink.

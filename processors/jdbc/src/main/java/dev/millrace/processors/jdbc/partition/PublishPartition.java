@@ -12,6 +12,7 @@ import dev.millrace.api.Transaction;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.api.record.RecordOutput;
 import dev.millrace.api.record.RecordReader;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Batching;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.DataSize;
@@ -135,7 +136,18 @@ public final class PublishPartition implements Sink, AutoCloseable, Connectable 
 
             @Doc("How to reach HDFS, and as whom.") @Default("{}")
             HadoopAccess hadoop)
-            implements Checked, Batching {
+            implements Checked, Batching, Backfilled {
+        @Override
+        public Part inBackfill() {
+            if (mode == Mode.APPEND) {
+                return Part.repeats("It adds the rows to those that the partition has.");
+            }
+            return Part.replaces(
+                    partition.values().stream().allMatch(value -> value.constant().isPresent())
+                            ? "Its partition is the same for all days, so each day replaces the one before."
+                            : "It replaces the partition.");
+        }
+
         @Override
         public void check(Findings findings) {
             TableName.check(table, findings);

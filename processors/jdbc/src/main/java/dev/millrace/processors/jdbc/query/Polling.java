@@ -1,6 +1,7 @@
 package dev.millrace.processors.jdbc.query;
 
 import dev.millrace.api.Guarantee;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.FirstPosition;
 import dev.millrace.api.settings.Guaranteed;
 import dev.millrace.processors.jdbc.sql.TableName;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The settings that {@link QueryDatabaseTable} and its record form share, with their reference text. */
-interface Polling extends Fetching, Guaranteed {
+interface Polling extends Fetching, Guaranteed, Backfilled {
     String BEHAVIOUR = """
 
 
@@ -57,6 +58,13 @@ interface Polling extends Fetching, Guaranteed {
     @Override
     default Guarantee guarantee() {
         return sendsEarly() ? Guarantee.AT_LEAST_ONCE : Guarantee.EXACTLY_ONCE;
+    }
+
+    @Override
+    default Part inBackfill() {
+        return watermark().isEmpty()
+                ? Part.leftOut("It has no 'watermark' that tells one day's rows from another's.")
+                : Part.reads("It reads the rows whose '" + watermark().get(0) + "' is a time of that day.");
     }
 
     @Override

@@ -2,13 +2,15 @@ package dev.millrace.processors.jdbc.query;
 
 import dev.millrace.api.Expression;
 import dev.millrace.api.Guarantee;
+import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.Guaranteed;
 import dev.millrace.processors.jdbc.sql.SqlText;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The settings that {@link ExecuteSQL} and {@link ExecuteSQLRecord} share, with their reference text. */
-interface Querying extends Fetching, Guaranteed {
+interface Querying extends Fetching, Guaranteed, Backfilled {
     String BEHAVIOUR = """
 
 
@@ -42,6 +44,21 @@ interface Querying extends Fetching, Guaranteed {
     @Override
     default Guarantee guarantee() {
         return sendsEarly() || !after().isEmpty() ? Guarantee.AT_LEAST_ONCE : Guarantee.EXACTLY_ONCE;
+    }
+
+    @Override
+    default Part inBackfill() {
+        if (!after().isEmpty()) {
+            return Part.leftOut("Its 'after' statements would change the database again.");
+        } else if (query().filter(sql -> SqlText.verb(sql.source()).matches("SELECT|WITH"))
+                .isEmpty()) {
+            return Part.mayRepeat("It runs its statement again, which may change the database.");
+        }
+        return Part.reads(
+                Stream.concat(query().stream(), arguments().stream())
+                                .allMatch(each -> each.constant().isPresent())
+                        ? "Its query does not use now(), so every day gets the rows as they are today."
+                        : "It runs its query once for each day.");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.processors.jdbc.query;
 
+import dev.millrace.api.Backfill;
 import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
 import dev.millrace.api.DataException;
@@ -24,6 +25,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,10 +87,11 @@ abstract class TablePoller implements Source, Connectable {
             if (dialect == Dialect.POSTGRESQL) {
                 Statements.begin(connection, dialect);
             }
-            String sql = query.sql(floor, remembered.isEmpty());
+            Optional<Object> ceiling = context.backfill().map(day -> justBefore(day.end(), day, query));
+            String sql = query.sql(floor, ceiling, remembered.isEmpty());
             try (PreparedStatement statement =
                     Statements.streaming(connection, dialect, sql, settings.fetchSize(), settings.timeout())) {
-                query.bind(statement, floor);
+                query.bind(statement, floor, ceiling);
                 read(statement, dialect, query, watermark, parts);
             }
             store(watermark, state);
@@ -132,7 +135,10 @@ abstract class TablePoller implements Source, Connectable {
     }
 
     private List<Object> firstFloor(TableQuery query, Connection connection) throws SQLException {
-        if (settings.start().kind() == FirstPosition.Kind.NOW) {
+        Optional<Backfill> backfill = context.backfill();
+        if (backfill.isPresent()) {
+            return List.of(justBefore(backfill.get().start(), backfill.get(), query));
+        } else if (settings.start().kind() == FirstPosition.Kind.NOW) {
             return query.highest(connection);
         } else if (settings.start().time().isPresent()) {
             return List.of(justBefore(settings.start().time().get(), query));
@@ -156,6 +162,20 @@ abstract class TablePoller implements Source, Connectable {
             default ->
                 throw new DataException("'start' is a time, but the watermark '" + column.name() + "' is "
                         + column.typeName() + ". Give its first value in 'initial-values'.");
+        };
+    }
+
+    /** In a backfill, such a column is taken to show the clocks of the zone in which the day is meant. */
+    private static Object justBefore(Instant midnight, Backfill day, TableQuery query) {
+        Column column = query.marks().get(0);
+        ZonedDateTime before = midnight.minus(1, ChronoUnit.MICROS).atZone(day.clock().getZone());
+        return switch (ColumnTypes.of(column).kind()) {
+            case TIMESTAMP -> before.toLocalDateTime();
+            case INSTANT -> before.toInstant();
+            case DATE -> before.toLocalDate();
+            default ->
+                throw new DataException("The watermark '" + column.name() + "' is " + column.typeName()
+                        + ", and not a time, so a backfill cannot tell one day's rows from another's.");
         };
     }
 

@@ -22,6 +22,7 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,8 +66,11 @@ final class TableQuery {
         return marks;
     }
 
-    /** The statement for rows above the floor. With no floor, only the first poll takes rows that have no watermark. */
-    String sql(List<Object> floor, boolean first) {
+    /**
+     * The statement for rows above the floor, and up to the ceiling if there is one. With no floor, only the first poll
+     * takes rows that have no watermark.
+     */
+    String sql(List<Object> floor, Optional<Object> ceiling, boolean first) {
         List<String> selected = new ArrayList<>();
         selected.add(settings.columns().orElseGet(() -> names(all, "")));
         Stream.concat(marks.stream(), key.stream())
@@ -75,6 +79,7 @@ final class TableQuery {
         if (!floor.isEmpty()) {
             conditions.add(above(0, floor.size()));
         }
+        ceiling.ifPresent(value -> conditions.add(marks.get(0).sql() + " <= ?"));
         // By alias, since a name in the user's select list would win over the table's column.
         String order = Stream.iterate(1, index -> index + 1)
                 .limit(marks.size())
@@ -83,7 +88,7 @@ final class TableQuery {
         return select(String.join(", ", selected), conditions) + (marks.isEmpty() ? "" : " ORDER BY " + order);
     }
 
-    void bind(PreparedStatement statement, List<Object> floor) throws SQLException {
+    void bind(PreparedStatement statement, List<Object> floor, Optional<Object> ceiling) throws SQLException {
         int index = 1;
         for (int at = 0; at < floor.size(); at++) {
             ColumnWriter writer = new ColumnWriter(marks.get(at));
@@ -91,6 +96,9 @@ final class TableQuery {
             if (at < floor.size() - 1) {
                 writer.bind(statement, index++, floor.get(at));
             }
+        }
+        if (ceiling.isPresent()) {
+            new ColumnWriter(marks.get(0)).bind(statement, index, ceiling.get());
         }
     }
 

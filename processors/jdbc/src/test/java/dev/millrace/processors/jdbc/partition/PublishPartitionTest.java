@@ -7,7 +7,9 @@ import dev.millrace.api.record.RecordInput;
 import dev.millrace.api.record.Row;
 import dev.millrace.api.record.Rows;
 import dev.millrace.api.settings.DataSize;
+import dev.millrace.engine.backfill.BackfillReport;
 import dev.millrace.formats.parquet.ParquetReader;
+import dev.millrace.testkit.Captured;
 import dev.millrace.testkit.Harness;
 import dev.millrace.testkit.Mishap;
 import dev.millrace.testkit.Outcome;
@@ -15,6 +17,11 @@ import dev.millrace.testkit.TestFlow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -92,6 +99,82 @@ final class PublishPartitionTest {
             }
         }
         return stored;
+    }
+
+    @Test
+    void aBackfillReplacesOneDaysPartitionAndTouchesNoOther() throws IOException, SQLException {
+        String url = "jdbc:h2:mem:backfill";
+        try (Connection shop = DriverManager.getConnection(url);
+                Statement sql = shop.createStatement()) {
+            sql.execute("CREATE TABLE orders (id BIGINT, amount DECIMAL(5,2), changed TIMESTAMP)");
+            sql.execute("INSERT INTO orders VALUES (1, 1, '2024-05-01 23:59:59'), (2, 2, '2024-05-02 00:00:00'),"
+                    + " (3, 3, '2024-05-03 00:00:00')");
+            try (TestFlow flow = TestFlow.of("""
+                    services:
+                      shop: {type: ConnectionPool, url: "%s"}
+                    groups:
+                      orders:
+                        processors:
+                          export:
+                            type: ExecuteSQL
+                            cron: "0 30 2 * * ?"
+                            database: shop
+                            query: SELECT id, amount FROM orders WHERE CAST(changed AS DATE) = CAST(? AS DATE)
+                            arguments: ["${now():format('yyyy-MM-dd')}"]
+                          publish:
+                            type: PublishPartition
+                            from: export
+                            database: {type: FakeImpala, folder: '%s'}
+                            table: bronze.orders
+                            reader: {type: AvroReader}
+                            partition: {day: "${now():format('yyyyMMdd')}"}
+                    processors:
+                      follow: {type: QueryDatabaseTableRecord, database: shop, table: orders, columns: id,
+                               watermark: changed, writer: {type: JSONWriter}}
+                      out: {type: Capture, from: follow}
+                    """.formatted(url, folder), data)
+                    .with(FakeImpala.class)
+                    .start()) {
+                await().atMost(Duration.ofMinutes(2)).until(() -> !flow.captured("out").isEmpty());
+                flow.engine().stop("follow");
+                Map<String, String> position = Map.copyOf(flow.engine().state("follow"));
+                flow.backfill("orders", "2024-05-01", "2024-05-03");
+                Map<Path, FileTime> others = filesOutside("day=20240502");
+                sql.execute("UPDATE orders SET amount = 9");
+                table.statements.clear();
+
+                BackfillReport report = flow.backfill("orders", "2024-05-02", "2024-05-02");
+
+                assertThat(report.state()).isEqualTo(BackfillReport.BackfillState.DONE);
+                assertThat(report.sinks())
+                        .extracting(sink -> sink.path() + " " + sink.duplicates())
+                        .containsExactly("orders/publish NO");
+                assertThat(stored())
+                        .containsExactly(
+                                "day=20240501: {id=1, amount=1.00}",
+                                "day=20240502: {id=2, amount=9.00}",
+                                "day=20240503: {id=3, amount=3.00}");
+                assertThat(filesOutside("day=20240502")).hasSize(4).isEqualTo(others);
+                assertThat(table.statements).noneMatch(statement -> statement.matches(".*2024050[13].*"));
+
+                BackfillReport.BackfillDay polled =
+                        flow.backfill("follow", "2024-05-02", "2024-05-02").days().get(0);
+                assertThat(TestFlow.of("", Path.of(polled.keptIn())).captured("out"))
+                        .extracting(Captured::text)
+                        .containsExactly("[{\"ID\":2}]");
+                assertThat(flow.engine().state("follow")).isEqualTo(position);
+            }
+        }
+    }
+
+    private Map<Path, FileTime> filesOutside(String partition) throws IOException {
+        Map<Path, FileTime> times = new HashMap<>();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.skip(1).filter(file -> !file.startsWith(folder.resolve(partition))).toList()) {
+                times.put(file, Files.getLastModifiedTime(file));
+            }
+        }
+        return times;
     }
 
     @Test
