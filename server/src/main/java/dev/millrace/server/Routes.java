@@ -2,6 +2,7 @@ package dev.millrace.server;
 
 import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.http.Route;
+import dev.millrace.server.live.LiveRoutes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +14,7 @@ public final class Routes {
         List<Route<?, ?>> routes = new ArrayList<>();
         routes.add(HealthRoute.of(backend.engine()));
         routes.addAll(new SettingsRoutes(backend.settings()).routes());
+        routes.addAll(LiveRoutes.of(backend));
         return routes;
     }
 }
