@@ -14,6 +14,7 @@ final class Commands {
             RunCommand.class,
             CheckCommand.class,
             TestCommand.class,
+            BackfillCommand.class,
             ImportCommand.class,
             QueueCommand.class,
             ForgetCommand.class,
