@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kudu.client.KuduTable;
@@ -53,11 +55,17 @@ final class KuduLimitBenchmark {
             writeFlow(rig, times.keySet());
             try (Child millrace = workshop.millrace(folder, Map.of(), "run", "flow.yaml", "--no-web")
                     .awaitLog("Running")) {
-                load(rig, millrace, "fixed-2");
+                // Reading a table back disturbs the next run, so each limit's rows are checked before any is timed.
+                for (int limit : FIXED) {
+                    load(rig, millrace, "fixed-" + limit);
+                }
                 load(rig, millrace, ADAPTIVE);
                 longestPause = 0;
+                List<Map.Entry<String, List<Double>>> turns = new ArrayList<>(times.entrySet());
+                Random order = new Random(0);
                 for (int round = 0; round < KuduRig.ROUNDS; round++) {
-                    for (Map.Entry<String, List<Double>> limit : times.entrySet()) {
+                    Collections.shuffle(turns, order);
+                    for (Map.Entry<String, List<Double>> limit : turns) {
                         limit.getValue().add(load(rig, millrace, limit.getKey()));
                     }
                 }

@@ -13,9 +13,12 @@ import java.util.Locale;
  *
  * <p>A baseline goes stale when rows or servers change. So now and then, and whenever the destination seems to have
  * become much weaker, one round runs with a quarter of the writes and measures it anew.
+ *
+ * <p>A throttled destination keeps no queue. It refuses, and the client sleeps ever longer, so the last writes of a burst
+ * wait long after the destination is free. Where more writes in flight gain nothing over one, they therefore go singly.
  */
 final class LimitPolicy {
-    private static final int INITIAL = 2;
+    private static final int INITIAL = 1;
     private static final double TOLERANCE = 2;
     /** Keeps a destination busy while some writes sleep between their client's retries. */
     private static final int SPARE_WRITES = 2;
@@ -23,6 +26,11 @@ final class LimitPolicy {
     /** A probe that keeps this share of the throughput was no light load, and is repeated with fewer writes. */
     private static final double SATURATED = 0.7;
 
+    /** Several writes in flight are worth their waits if they raise the throughput by this factor. */
+    private static final double WORTHWHILE = 1.1;
+
+    private static final int ROUNDS_OF_NO_GAIN = 2;
+    private static final int ROUNDS_SINGLY = 48;
     private static final int LEAST_ROUND_WRITES = 8;
     private static final int FIRST_PROBE_AFTER_ROUNDS = 16;
     private static final int PROBE_EVERY_ROUNDS = 64;
@@ -32,7 +40,8 @@ final class LimitPolicy {
         STEERING,
         /** A probe has begun, and waits for the writes from before it to end. */
         DRAINING,
-        PROBING
+        PROBING,
+        SINGLY
     }
 
     private final boolean fixed;
@@ -56,6 +65,9 @@ final class LimitPolicy {
     private long lastEvent;
     private Round round = new Round();
 
+    /** The latest rounds in a row that gained nothing over a single write, or those in which writes go singly. */
+    private Round streak = new Round();
+
     private LimitPolicy(boolean fixed, int most, int limit, String reason) {
         this.fixed = fixed;
         this.most = most;
@@ -72,7 +84,7 @@ final class LimitPolicy {
     }
 
     int limit() {
-        return limit;
+        return phase == Phase.SINGLY ? 1 : limit;
     }
 
     String reason() {
@@ -121,6 +133,11 @@ final class LimitPolicy {
                     concludeProbe();
                 }
             }
+            case SINGLY -> {
+                if (round.isComplete(1)) {
+                    reviewSingly();
+                }
+            }
         }
     }
 
@@ -129,7 +146,7 @@ final class LimitPolicy {
         ended(ticket, nanos);
         if (!fixed && ticket >= firstWriteSinceOverload) {
             firstWriteSinceOverload = writesStarted;
-            limit = Math.max(1, limit / 2);
+            limit = Math.max(1, limit() / 2);
             reason = cause;
             begin(Phase.STEERING);
         }
@@ -176,7 +193,13 @@ final class LimitPolicy {
         }
         mostServedSinceProbe = Math.max(mostServedSinceProbe, served);
         roundsSinceProbe++;
-        if (isProbeDue(served)) {
+        boolean gainedNothing = round.reachedLimit && round.meanInFlight() > 1.5 && served < WORTHWHILE;
+        streak = gainedNothing ? streak.add(round) : new Round();
+        if (streak.rounds >= ROUNDS_OF_NO_GAIN) {
+            throughputBeforeProbe = streak.throughput();
+            reason = "more writes in flight gain nothing";
+            holdTo(1, Phase.SINGLY);
+        } else if (isProbeDue(served)) {
             throughputBeforeProbe = round.throughput();
             beginProbe();
         } else {
@@ -190,13 +213,34 @@ final class LimitPolicy {
     }
 
     private void beginProbe() {
-        probeLimit = Math.max(1, (int) (round.meanInFlight() / 4));
+        holdTo(Math.max(1, (int) (round.meanInFlight() / 4)), Phase.DRAINING);
+    }
+
+    /** Limits new writes. Those in flight may be stuck, and are not counted. */
+    private void holdTo(int writes, Phase next) {
+        probeLimit = writes;
+        streak = new Round();
         firstWriteOfProbe = writesStarted;
         inFlightFromBeforeProbe = inFlight;
         roundsSinceProbe = 0;
         probeAfterRounds = PROBE_EVERY_ROUNDS;
         mostServedSinceProbe = 0;
-        begin(Phase.DRAINING);
+        begin(next);
+    }
+
+    /** Steers again if single writes do worse than several did, if the destination has changed, or in any case later. */
+    private void reviewSingly() {
+        double change = streak.rounds == 0 ? 1 : round.throughput() / streak.throughput();
+        boolean didWorse = WORTHWHILE * streak.add(round).throughput() < throughputBeforeProbe;
+        if (didWorse || change > TOLERANCE || streak.rounds >= ROUNDS_SINGLY) {
+            baseline = 1 / (change > TOLERANCE ? round : streak).throughput();
+            limit = didWorse ? limit : Math.min(most, 2);
+            reason = "trying more writes in flight; " + round.latency();
+            streak = new Round();
+            begin(Phase.STEERING);
+        } else {
+            begin(Phase.SINGLY);
+        }
     }
 
     private void concludeProbe() {
@@ -240,6 +284,15 @@ final class LimitPolicy {
         double writeNanos;
 
         boolean reachedLimit;
+        /** How many were added to this one. */
+        int rounds;
+
+        Round add(Round other) {
+            rounds++;
+            work += other.work;
+            busyNanos += other.busyNanos;
+            return this;
+        }
 
         boolean isComplete(int concurrency) {
             return writes >= Math.max(LEAST_ROUND_WRITES, 3 * concurrency) && busyNanos > 0;

@@ -52,6 +52,33 @@ final class LimitPolicyTest {
     }
 
     @Test
+    void sendsBurstsToAThrottledServerAsFastAsOneWriteAtATimeDoes() {
+        for (long seed = 0; seed < 10; seed++) {
+            assertThat(medianBurstSeconds(LimitPolicy.adaptive(128), seed))
+                    .as("seed %d", seed)
+                    .isLessThan(medianBurstSeconds(LimitPolicy.fixed(1), seed) / 0.85);
+        }
+    }
+
+    @Test
+    void growsAgainWhenAThrottleIsLifted() {
+        simulation.run(Server.throttling(100, 10), WRITERS, 15);
+        assertThat(policy.limit()).isEqualTo(1);
+        assertThat(policy.reason()).isEqualTo("more writes in flight gain nothing");
+
+        Server free = Server.queueing(16, 10);
+        simulation.run(free, WRITERS, 5);
+
+        assertThat(simulation.run(free, WRITERS, 5).writesPerSecond()).isGreaterThan(0.9 * 16 * 100);
+    }
+
+    private static double medianBurstSeconds(LimitPolicy policy, long seed) {
+        Simulation bursts = new Simulation(policy, seed);
+        Server server = Server.throttling(100, 10);
+        return IntStream.range(0, 21).mapToDouble(burst -> bursts.burst(server, 24)).sorted().toArray()[10];
+    }
+
+    @Test
     void doesNotCreepUpwardsUnderHoursOfFullLoad() {
         Server server = Server.queueing(4, 200);
         simulation.run(server, WRITERS, 4 * 3600);

@@ -73,23 +73,49 @@ final class Simulation {
         double limits = 0;
         while (now < end) {
             while (policy.inFlight() < writers && policy.admits()) {
-                long ticket = policy.started(nanos());
-                double answered = server.answer(now, policy.inFlight(), random);
-                double deadline = now + TIMEOUT_MILLIS;
-                answers.add(new Answer(Math.min(answered, deadline), ticket, answered > deadline));
+                start(server);
             }
-            Answer answer = answers.remove();
-            now = answer.millis();
-            if (answer.timedOut()) {
-                timeouts++;
-                policy.overloaded(answer.ticket(), nanos(), "a write timed out");
-            } else {
+            if (awaitAnswer()) {
                 done++;
-                policy.succeeded(answer.ticket(), nanos(), 1);
+            } else {
+                timeouts++;
             }
             limits += policy.limit();
         }
         return new Result(done / seconds, limits / (done + timeouts), timeouts);
+    }
+
+    /** The seconds until so many writes, which are all ready at once, are answered. */
+    double burst(Server server, int writes) {
+        double began = now;
+        int started = 0;
+        while (started < writes || !answers.isEmpty()) {
+            while (started < writes && policy.admits()) {
+                start(server);
+                started++;
+            }
+            awaitAnswer();
+        }
+        return (now - began) / 1000;
+    }
+
+    private void start(Server server) {
+        long ticket = policy.started(nanos());
+        double answered = server.answer(now, policy.inFlight(), random);
+        double deadline = now + TIMEOUT_MILLIS;
+        answers.add(new Answer(Math.min(answered, deadline), ticket, answered > deadline));
+    }
+
+    /** Whether the next write to end succeeds. */
+    private boolean awaitAnswer() {
+        Answer answer = answers.remove();
+        now = answer.millis();
+        if (answer.timedOut()) {
+            policy.overloaded(answer.ticket(), nanos(), "a write timed out");
+        } else {
+            policy.succeeded(answer.ticket(), nanos(), 1);
+        }
+        return !answer.timedOut();
     }
 
     private long nanos() {
