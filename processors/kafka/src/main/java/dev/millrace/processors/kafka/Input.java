@@ -42,6 +42,10 @@ final class Input {
         this.badLines = new BadLines(flowFile, transaction);
     }
 
+    FlowFile flowFile() {
+        return flowFile;
+    }
+
     void readInto(Outbox outbox) throws IOException, InterruptedException {
         try {
             if (settings.reader().isPresent()) {
@@ -59,6 +63,11 @@ final class Input {
     void delivered(Message message) {
         sent++;
         topics.add(message.topic());
+    }
+
+    void delivered(long messages, Set<String> toTopics) {
+        sent += messages;
+        topics.addAll(toTopics);
     }
 
     void refused(Message message, String cause) throws IOException {
@@ -104,18 +113,14 @@ final class Input {
     }
 
     private void readLines(Outbox outbox) throws IOException, InterruptedException {
-        boolean reusesLabel = Label.isDeterministic(settings);
+        LineLabels labels = new LineLabels(settings, flowFile);
         Lines lines = flowFile.content().lines(flowFile);
-        Map<String, String> labelled = null;
-        Label label = null;
         while (lines.next()) {
             byte[] body = Arrays.copyOfRange(lines.buffer(), lines.offset(), lines.offset() + lines.byteLength());
             Map<String, String> attributes = lines.attributes();
+            Label label;
             try {
-                if (label == null || !reusesLabel || !attributes.equals(labelled)) {
-                    label = Label.of(settings, Scope.of(flowFile.withOnly(attributes)), attributes);
-                    labelled = attributes;
-                }
+                label = labels.of(attributes);
             } catch (DataException e) {
                 rejectLine(lines.number(), body, attributes, String.valueOf(e.getMessage()));
                 continue;
@@ -160,8 +165,7 @@ final class Input {
     }
 
     private Message message(Label label, long number, byte[] body, Map<String, String> attributes) throws IOException {
-        boolean isTombstone = body.length == 0 && "true".equals(attributes.get(Attributes.TOMBSTONE));
-        byte[] value = isTombstone ? null : settings.envelope().wrap(attributes, body);
+        byte[] value = Message.value(settings.envelope(), attributes, body);
         return new Message(
                 label.on(value), this, number, label.bytes() + (value == null ? 0 : value.length), body, attributes);
     }

@@ -26,7 +26,6 @@ final class Outbox {
     private final String token;
     private final BooleanSupplier stopping;
     private final List<Parcel> batch = new ArrayList<>();
-    private final Map<String, Integer> partitionCounts = new HashMap<>();
 
     /** The least size that each topic has refused. It spares an aborted transaction for each larger record. */
     private final Map<String, Integer> tooLarge = new HashMap<>();
@@ -100,7 +99,7 @@ final class Outbox {
 
     private Optional<String> foreseenFault(Message message) {
         String topic = message.topic();
-        int partitions = partitionCounts.computeIfAbsent(topic, publisher::partitionCount);
+        int partitions = publisher.partitionCount(topic);
         Integer partition = message.record().partition();
         if (partitions == 0) {
             return Optional.of(

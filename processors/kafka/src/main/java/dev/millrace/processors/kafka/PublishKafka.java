@@ -18,7 +18,6 @@ import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.Guaranteed;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -193,7 +192,8 @@ public final class PublishKafka implements Sink, AutoCloseable, Connectable {
         try (Transaction transaction = context.begin()) {
             Optional<String> token = transaction.state().get(TOKEN);
             if (token.isPresent()) {
-                send(transaction, token.get(), fresh.progress(token.get()));
+                long done = fresh.progress(token.get());
+                sendRest(transaction.takeHeld(BIN, ATTEMPT_FLOWFILES), transaction, token.get(), done);
                 transaction.commitAndWait();
             }
         }
@@ -212,7 +212,7 @@ public final class PublishKafka implements Sink, AutoCloseable, Connectable {
     public void publish(Transaction transaction) throws IOException, InterruptedException {
         Optional<String> token = transaction.state().get(TOKEN);
         if (token.isPresent()) {
-            send(transaction, token.get(), 0);
+            send(transaction, token.get());
         }
     }
 
@@ -224,21 +224,45 @@ public final class PublishKafka implements Sink, AutoCloseable, Connectable {
         }
     }
 
-    private void send(Transaction transaction, String token, long done) throws IOException, InterruptedException {
+    /** Sends the first try of an attempt, the quick way as far as that goes. */
+    private void send(Transaction transaction, String token) throws IOException, InterruptedException {
+        List<FlowFile> flowFiles = transaction.takeHeld(BIN, ATTEMPT_FLOWFILES);
         Publisher connected = Objects.requireNonNull(publisher);
+        connected.forgetTopics();
+        long done = 0;
+        if (Express.suits(settings)) {
+            Express express = new Express(settings, connected, token, context::isStopping);
+            List<Input> inputs = inputs(flowFiles, transaction);
+            if (express.send(inputs)) {
+                settle(inputs, transaction);
+                return;
+            }
+            done = express.committed();
+        }
+        sendRest(flowFiles, transaction, token, done);
+    }
+
+    private void sendRest(List<FlowFile> flowFiles, Transaction transaction, String token, long done)
+            throws IOException, InterruptedException {
         Refusals refusals = new Refusals(context, transaction.state());
-        Outbox outbox = new Outbox(connected, refusals, token, done, context::isStopping);
-        List<Input> inputs = new ArrayList<>();
-        for (FlowFile flowFile : transaction.takeHeld(BIN, ATTEMPT_FLOWFILES)) {
-            Input input = new Input(flowFile, settings, transaction);
-            inputs.add(input);
+        Outbox outbox = new Outbox(Objects.requireNonNull(publisher), refusals, token, done, context::isStopping);
+        List<Input> inputs = inputs(flowFiles, transaction);
+        for (Input input : inputs) {
             input.readInto(outbox);
         }
         outbox.flush();
+        refusals.clear(transaction.state());
+        settle(inputs, transaction);
+    }
+
+    private List<Input> inputs(List<FlowFile> flowFiles, Transaction transaction) {
+        return flowFiles.stream().map(flowFile -> new Input(flowFile, settings, transaction)).toList();
+    }
+
+    private static void settle(List<Input> inputs, Transaction transaction) throws IOException {
         for (Input input : inputs) {
             input.settle();
         }
-        refusals.clear(transaction.state());
         transaction.state().remove(TOKEN);
     }
 }

@@ -36,6 +36,7 @@ final class Publisher implements AutoCloseable {
     private final Map<String, Object> configuration;
     private final int largestRecord;
     private final Map<String, Integer> safeSizes = new HashMap<>();
+    private final Map<String, Integer> partitionCounts = new HashMap<>();
     private volatile @Nullable Admin admin;
     private volatile @Nullable Producer<byte[], byte[]> producer;
 
@@ -114,6 +115,15 @@ final class Publisher implements AutoCloseable {
 
     /** A topic's partitions. One that attributes name must not hold up the others, and has none if it is missing. */
     int partitionCount(String topic) {
+        return partitionCounts.computeIfAbsent(topic, this::askPartitionCount);
+    }
+
+    /** Topics come and grow, but asking for a missing one takes long. So an answer holds for one attempt. */
+    void forgetTopics() {
+        partitionCounts.clear();
+    }
+
+    private int askPartitionCount(String topic) {
         try {
             return producer().partitionsFor(topic).size();
         } catch (KafkaException e) {
@@ -173,7 +183,7 @@ final class Publisher implements AutoCloseable {
     }
 
     /** The size up to which a record surely fits into a batch that the topic takes. */
-    private int safeSize(String topic) throws InterruptedException {
+    int safeSize(String topic) throws InterruptedException {
         Integer size = safeSizes.get(topic);
         if (size == null) {
             ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
@@ -194,7 +204,7 @@ final class Publisher implements AutoCloseable {
 
     // The constructor is the only way to name a group that has no members.
     @SuppressWarnings("removal")
-    private void commit(TopicPartition place, OffsetAndMetadata progress) {
+    void commit(TopicPartition place, OffsetAndMetadata progress) {
         try {
             producer().sendOffsetsToTransaction(Map.of(place, progress), new ConsumerGroupMetadata(name));
             producer().commitTransaction();
@@ -209,7 +219,7 @@ final class Publisher implements AutoCloseable {
         return cluster.unavailable("use transactions", fault, rights + OR_AT_LEAST_ONCE);
     }
 
-    private Producer<byte[], byte[]> producer() {
+    Producer<byte[], byte[]> producer() {
         return Objects.requireNonNull(producer);
     }
 }

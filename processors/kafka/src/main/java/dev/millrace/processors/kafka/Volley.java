@@ -110,7 +110,7 @@ record Volley(Producer<byte[], byte[]> producer, boolean isTransactional) {
         }
     }
 
-    private static boolean liesInARecord(Throwable fault) {
+    static boolean liesInARecord(Throwable fault) {
         return fault instanceof RecordTooLargeException
                 || fault instanceof InvalidRecordException
                 || fault instanceof InvalidTimestampException;
