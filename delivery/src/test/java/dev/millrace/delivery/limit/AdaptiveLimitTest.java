@@ -71,12 +71,12 @@ final class AdaptiveLimitTest {
     void showsAndLogsMaterialChangesWithTheirReasons() throws Exception {
         limit = new AdaptiveLimit("the store", LimitPolicy.adaptive(128), nanos::get);
         Writer writer = writer();
-        for (int pair = 0; pair < 4; pair++) {
-            List<Permit> permits = List.of(take(writer), take(writer));
+        for (int write = 0; write < 8; write++) {
+            Permit permit = take(writer);
             nanos.addAndGet(Duration.ofMillis(40).toNanos());
-            permits.forEach(permit -> permit.succeeded(1));
+            permit.succeeded(1);
         }
-        assertThat(limit.describe()).startsWith("4 (latency holds at 40 ms a write)");
+        assertThat(limit.describe()).startsWith("2 (latency holds at 40 ms a write)");
 
         take(writer).overloaded("a write was refused");
         assertThat(log).as("a second change so soon waits its turn").hasSize(1);
@@ -85,8 +85,8 @@ final class AdaptiveLimitTest {
 
         assertThat(log)
                 .containsExactly(
-                        "The limit on writes to the store went from 2 to 4: latency holds at 40 ms a write.",
-                        "The limit on writes to the store went from 4 to 1: a write timed out.");
+                        "The limit on writes to the store went from 1 to 2: latency holds at 40 ms a write.",
+                        "The limit on writes to the store went from 2 to 1: a write timed out.");
     }
 
     @Test
