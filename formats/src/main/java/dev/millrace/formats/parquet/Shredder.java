@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -74,7 +73,6 @@ final class Shredder {
     private final MessageType message;
     private final List<ColumnDescriptor> columns;
     private final PrimitiveTypeName[] storedAs;
-    private final int[] defined;
     private final Cutter root;
     private final List<Cell> cells = new ArrayList<>();
     private int compiled;
@@ -89,9 +87,6 @@ final class Shredder {
         this.storedAs = columns.stream()
                 .map(column -> column.getPrimitiveType().getPrimitiveTypeName())
                 .toArray(PrimitiveTypeName[]::new);
-        this.defined = columns.stream()
-                .mapToInt(ColumnDescriptor::getMaxDefinitionLevel)
-                .toArray();
         this.root = record(schema, 0);
     }
 
@@ -111,22 +106,10 @@ final class Shredder {
     }
 
     /** Writes the row that was prepared last. */
-    void write(ColumnWriter[] writers) {
+    void write(ColumnChunk[] chunks) {
         for (int index = 0; index < used; index++) {
             Cell cell = cells.get(index);
-            ColumnWriter writer = writers[cell.column];
-            if (cell.definition < defined[cell.column]) {
-                writer.writeNull(cell.repetition, cell.definition);
-                continue;
-            }
-            switch (storedAs[cell.column]) {
-                case BOOLEAN -> writer.write(cell.bits != 0, cell.repetition, cell.definition);
-                case INT32 -> writer.write((int) cell.bits, cell.repetition, cell.definition);
-                case INT64 -> writer.write(cell.bits, cell.repetition, cell.definition);
-                case FLOAT -> writer.write(Float.intBitsToFloat((int) cell.bits), cell.repetition, cell.definition);
-                case DOUBLE -> writer.write(Double.longBitsToDouble(cell.bits), cell.repetition, cell.definition);
-                default -> writer.write(cell.binary, cell.repetition, cell.definition);
-            }
+            chunks[cell.column].add(cell.repetition, cell.definition, cell.bits, cell.binary);
         }
     }
 
@@ -192,6 +175,7 @@ final class Shredder {
         cell.column = column;
         cell.repetition = repetition;
         cell.definition = definition;
+        cell.bits = 0;
         cell.binary = Binary.EMPTY;
         return cell;
     }
@@ -199,7 +183,7 @@ final class Shredder {
     private void store(Object value, Field field, Cell cell) {
         switch (field.type().kind()) {
             case STRING -> cell.binary = Binary.fromConstantByteArray(((String) value).getBytes(UTF_8));
-            case BYTES -> cell.binary = Binary.fromReusedByteArray((byte[]) value);
+            case BYTES -> cell.binary = Binary.fromConstantByteArray(((byte[]) value).clone());
             case INT, LONG -> cell.bits = ((Number) value).longValue();
             case BOOLEAN -> cell.bits = (Boolean) value ? 1 : 0;
             case FLOAT -> cell.bits = Float.floatToRawIntBits((Float) value);
