@@ -134,7 +134,11 @@ final class LimitPolicy {
                 }
             }
             case SINGLY -> {
-                if (round.isComplete(1)) {
+                if (ticket < firstWriteOfProbe) {
+                    // Until now, the single writes have had to share the destination.
+                    streak = new Round();
+                    begin(Phase.SINGLY);
+                } else if (round.isComplete(1)) {
                     reviewSingly();
                 }
             }
@@ -231,7 +235,8 @@ final class LimitPolicy {
     /** Steers again if single writes do worse than several did, if the destination has changed, or in any case later. */
     private void reviewSingly() {
         double change = streak.rounds == 0 ? 1 : round.throughput() / streak.throughput();
-        boolean didWorse = WORTHWHILE * streak.add(round).throughput() < throughputBeforeProbe;
+        streak.add(round);
+        boolean didWorse = streak.rounds >= ROUNDS_OF_NO_GAIN && WORTHWHILE * streak.throughput() < throughputBeforeProbe;
         if (didWorse || change > TOLERANCE || streak.rounds >= ROUNDS_SINGLY) {
             baseline = 1 / (change > TOLERANCE ? round : streak).throughput();
             limit = didWorse ? limit : Math.min(most, 2);
