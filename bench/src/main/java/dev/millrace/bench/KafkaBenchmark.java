@@ -93,6 +93,8 @@ final class KafkaBenchmark {
                             .awaitLog("Running");
                     Topic topic = new Topic(brokers, "millrace")) {
                 time = compareWithBareLoop(millrace, topic, brokers);
+                // The broker never syncs, and the write-back of those rounds would hold up Millrace's syncs.
+                Workshop.output("sync");
                 latency(topic);
             }
             Report.atLeast("times as fast as Flume", flumeSeconds(brokers) / time, 3);
