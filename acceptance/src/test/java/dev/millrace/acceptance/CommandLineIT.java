@@ -162,6 +162,30 @@ final class CommandLineIT {
     }
 
     @Test
+    void backfillWarnsOfDuplicatesAndRunsOnANodeOrWithoutOne() throws IOException {
+        Files.writeString(folder.resolve("flow.yaml"), """
+                groups:
+                  daily:
+                    processors:
+                      make: {type: GenerateFlowFile, cron: "0 0 3 1 1 ? 2099", text: "${now():format('MMdd')}\\n"}
+                      store: {type: RollFiles, from: make, directory: out}
+                """);
+        Millrace millrace = Millrace.in(folder);
+        try (Millrace.Running running = millrace.start("run", "flow.yaml", "--port", "0")) {
+            running.awaitLog("/health");
+            Millrace.Result result = millrace.run("backfill", "daily", "--from", "2024-02-28", "--to", "20240229");
+
+            assertThat(result.out())
+                    .as("%s", result)
+                    .containsSubsequence("DUPLICATES at 'daily/store'", "2024-02-28: read 1", "2024-02-29", "Done.");
+            assertThat(result.status()).isZero();
+        }
+        Millrace.Result dry = millrace.run("backfill", "--flow", "flow.yaml", "--from", "2024-03-01", "--dry-run");
+        assertThat(dry.out()).endsWith("Nothing was read, as this is a dry run.\n");
+        assertThat(output()).containsExactly("0228", "0229");
+    }
+
+    @Test
     void theLauncherNamesAMissingJdkOrMaven() throws IOException {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/readlink")), "the tools of a Linux system are not in /usr/bin");
         Path launcher = Files.copy(
