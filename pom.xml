@@ -39,6 +39,7 @@
     <module>processors/kudu</module>
     <module>processors/net</module>
     <module>compat/flume</module>
+    <module>monitor</module>
     <module>server</module>
     <module>cli</module>
     <module>acceptance</module>

@@ -19,6 +19,7 @@ final class Commands {
             QueueCommand.class,
             ForgetCommand.class,
             RewindCommand.class,
+            DoctorCommand.class,
             SettingsCommand.class,
             UserCommand.class,
             TokenCommand.class,

@@ -3,9 +3,11 @@ package dev.millrace.cli;
 import dev.millrace.api.Log;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Figures;
+import dev.millrace.cli.console.LogFiles;
 import dev.millrace.cli.console.Logging;
 import dev.millrace.cli.console.Progress;
 import dev.millrace.cli.flume.FlumeMonitor;
+import dev.millrace.cli.settings.LogSettings;
 import dev.millrace.cli.settings.Tuning;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.Environment;
@@ -18,6 +20,9 @@ import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
+import dev.millrace.monitor.Monitor;
+import dev.millrace.monitor.alerts.AlertSettings;
+import dev.millrace.monitor.status.Bulletins;
 import dev.millrace.server.Backend;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,6 +36,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** One flow in this process, from loading its file to the closing summary. */
 final class Session {
@@ -41,6 +47,8 @@ final class Session {
     private final FlowOptions flowOptions;
     private final RunOptions options;
     private final NodeSettings settings;
+    private final Bulletins bulletins = new Bulletins(Clock.systemUTC());
+    private final Function<String, Log> logs = bulletins.tapping(Logging::of);
     private final Log log;
     private volatile Optional<Running> running = Optional.empty();
 
@@ -55,7 +63,7 @@ final class Session {
         this.settings = options.validate(data);
         Logging.setLevel(settings.get(Tuning.class).logLevel().name());
         settings.onChange(Tuning.class, now -> Logging.setLevel(now.logLevel().name()));
-        this.log = Logging.of("engine");
+        this.log = logs.apply("engine");
     }
 
     /** Returns the exit status. */
@@ -71,18 +79,21 @@ final class Session {
         Instant began = Instant.now();
         boolean idle;
         try (DataFolder folder = DataFolder.open(data, settings.get(StorageSettings.class));
+                LogFiles logFiles = new LogFiles(data, settings.get(LogSettings.class));
                 Web web = new Web(settings, options, data, log);
-                FlumeMonitor monitor = FlumeMonitor.serve(this::status, this::connections, log)) {
+                FlumeMonitor flumeMonitor = FlumeMonitor.serve(this::status, this::connections, log)) {
             settings.onChange(StorageSettings.class, folder::configure);
+            settings.onChange(LogSettings.class, logFiles::configure);
             start(loaded.plan().get(), folder);
+            Monitor monitor = monitor(folder);
             if (web.isOn()) {
                 Engine engine = running.orElseThrow().engine();
                 web.start(
-                        new Backend(engine, settings, data, engine.environment().clock(), log, () -> stop.complete(null)));
+                        new Backend(engine, monitor, settings, data, engine.environment().clock(), log, () -> stop.complete(null)));
             }
             log.info("Running " + file + ", with its queues in " + data + ".");
-            monitor.start();
-            try {
+            flumeMonitor.start();
+            try (monitor) {
                 idle = false;
                 while (!stop.isDone() && !idle) {
                     idle = awaitIdle();
@@ -100,6 +111,14 @@ final class Session {
         return options.untilIdle && !reportLeftovers(idle) ? Main.FAILED : Main.DONE;
     }
 
+    private Monitor monitor(DataFolder folder) {
+        Monitor monitor = new Monitor(
+                running.orElseThrow().engine(),
+                new Monitor.Surroundings(folder, data, bulletins, () -> settings.get(LogSettings.class).folderOf(data), () -> settings.get(AlertSettings.class)));
+        monitor.start();
+        return monitor;
+    }
+
     private List<ProcessorStatus> status() {
         return running.map(each -> each.engine().status()).orElse(List.of());
     }
@@ -111,7 +130,7 @@ final class Session {
     private void start(Plan plan, DataFolder folder) throws IOException {
         Environment environment = new Environment(
                 Clock.systemDefaultZone(),
-                Logging::of,
+                logs,
                 flowOptions.extensions(),
                 settings.get(Tuning.class).stepThreads(),
                 !options.untilIdle,

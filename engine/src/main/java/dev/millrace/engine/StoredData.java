@@ -11,10 +11,12 @@ import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.QueueName;
+import dev.millrace.engine.store.QueueSizes;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.engine.store.StateKey;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
@@ -40,6 +42,15 @@ public final class StoredData implements AutoCloseable {
     /** What a data folder holds. It is neither locked nor changed, so this works on a full disk too. */
     public static DiskUse diskUse(Path data, Path logs, StorageSettings settings) {
         return DataFolder.measure(data, settings, logs, Repository::liveBytes);
+    }
+
+    /** The queues of a data folder, which is neither locked nor changed. */
+    public static List<Queue> queuesIn(Path data) {
+        return DataFolder.readQueues(data, store -> {
+            List<Queue> queues = new ArrayList<>();
+            QueueSizes.scan(store, (name, count, bytes) -> queues.add(new Queue(name, count, bytes)));
+            return queues;
+        });
     }
 
     public List<Queue> queues() {

@@ -3,6 +3,7 @@ package dev.millrace.server;
 import dev.millrace.api.Log;
 import dev.millrace.engine.Engine;
 import dev.millrace.flow.node.NodeSettings;
+import dev.millrace.monitor.Monitor;
 import java.nio.file.Path;
 import java.time.Clock;
 
@@ -15,6 +16,7 @@ import java.time.Clock;
  */
 public record Backend(
         Engine engine,
+        Monitor monitor,
         NodeSettings settings,
         Path data,
         Clock clock,

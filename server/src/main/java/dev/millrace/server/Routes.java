@@ -3,6 +3,8 @@ package dev.millrace.server;
 import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.http.Route;
 import dev.millrace.server.live.LiveRoutes;
+import dev.millrace.server.watch.DoctorRoutes;
+import dev.millrace.server.watch.StatusRoutes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,7 +14,8 @@ public final class Routes {
 
     public static List<Route<?, ?>> of(Backend backend) {
         List<Route<?, ?>> routes = new ArrayList<>();
-        routes.add(HealthRoute.of(backend.engine()));
+        routes.addAll(new StatusRoutes(backend.monitor(), () -> 0).routes());
+        routes.addAll(new DoctorRoutes(backend.monitor(), backend.settings()).routes());
         routes.addAll(new SettingsRoutes(backend.settings()).routes());
         routes.addAll(LiveRoutes.of(backend));
         return routes;

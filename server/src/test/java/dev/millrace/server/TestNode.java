@@ -7,6 +7,9 @@ import dev.millrace.flow.Catalog;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.node.NodeSettings;
+import dev.millrace.monitor.Monitor;
+import dev.millrace.monitor.alerts.AlertSettings;
+import dev.millrace.monitor.status.Bulletins;
 import dev.millrace.server.access.Access;
 import dev.millrace.server.access.GuardedNode;
 import dev.millrace.server.http.Gate;
@@ -49,12 +52,14 @@ public final class TestNode implements AutoCloseable {
                         Map.of("dir", file.getParent().toString()), Map.of(), Optional.empty(), CLASSES, FlowLoader.Purpose.RUN));
         LoadedFlow loaded = loader.load(file);
         Clock clock = Clock.systemUTC();
-        Environment environment = new Environment(clock, path -> new RecordedLog(path, log), CLASSES, 2, true, true);
+        Bulletins bulletins = new Bulletins(clock);
+        Environment environment = new Environment(clock, bulletins.tapping(path -> new RecordedLog(path, log)), CLASSES, 2, true, true);
         folder = DataFolder.open(data);
         Engine engine = Engine.start(
                 loaded.plan().orElseThrow(() -> new AssertionError(loaded.problems())), folder, environment);
         NodeSettings settings = NodeSettings.of(GuardedNode.SECTIONS, Map.of());
-        backend = new Backend(engine, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
+        Monitor monitor = new Monitor(engine, new Monitor.Surroundings(folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
+        backend = new Backend(engine, monitor, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
         Gate gate = gates.apply(backend);
         Port port = Port.take("127.0.0.1", 0);
         server = WebServer.start(port, gate, Routes.of(backend), CLASSES, backend.log());

@@ -35,9 +35,16 @@ public final class Logging extends ContextAwareBase implements Configurator {
         }
     }
 
+    /** For a command whose output is its own report, in which libraries' complaints would stand twice. */
+    public static void silence() {
+        if (!isUsersOwn() && LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME) instanceof ch.qos.logback.classic.Logger root) {
+            root.detachAndStopAllAppenders();
+        }
+    }
+
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
-        if (System.getProperty("logback.configurationFile") != null) {
+        if (isUsersOwn()) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         ToConsole appender = new ToConsole();
@@ -54,20 +61,27 @@ public final class Logging extends ContextAwareBase implements Configurator {
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 
+    /** Whether Logback has a configuration file, which then decides where the log goes. */
+    static boolean isUsersOwn() {
+        return System.getProperty("logback.configurationFile") != null;
+    }
+
+    static String line(ILoggingEvent event) {
+        String name = event.getLoggerName();
+        String trace = event.getThrowableProxy() == null ? "" : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
+        return "%s %-5s %s: %s%s"
+                .formatted(
+                        TIME.format(event.getInstant()),
+                        event.getLevel(),
+                        name.startsWith(FLOW + ".") ? name.substring(FLOW.length() + 1) : name,
+                        event.getFormattedMessage(),
+                        trace);
+    }
+
     private static final class ToConsole extends AppenderBase<ILoggingEvent> {
         @Override
         protected void append(ILoggingEvent event) {
-            String name = event.getLoggerName();
-            String trace = event.getThrowableProxy() == null
-                    ? ""
-                    : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
-            Console.OUT.print("%s %-5s %s: %s%s"
-                    .formatted(
-                            TIME.format(event.getInstant()),
-                            event.getLevel(),
-                            name.startsWith(FLOW + ".") ? name.substring(FLOW.length() + 1) : name,
-                            event.getFormattedMessage(),
-                            trace));
+            Console.OUT.print(line(event));
         }
     }
 

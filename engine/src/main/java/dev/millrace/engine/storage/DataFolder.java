@@ -109,14 +109,21 @@ public final class DataFolder implements Storage, AutoCloseable {
      */
     public static DiskUse measure(
             Path folder, StorageSettings settings, Path logs, Function<KeyValueStore, Map<Long, Long>> liveBytes) {
-        Layout layout;
+        return DiskSurvey.measure(layoutOf(folder), settings, readQueues(folder, liveBytes), logs);
+    }
+
+    /** Reads the store of queues of a folder without locking or changing it. */
+    public static <T> T readQueues(Path folder, Function<KeyValueStore, T> reader) {
+        try (RocksStore store = RocksStore.openReadOnly(new Area(layoutOf(folder).queues()))) {
+            return reader.apply(store);
+        }
+    }
+
+    private static Layout layoutOf(Path folder) {
         try {
-            layout = Layout.read(folder.toAbsolutePath().normalize());
+            return Layout.read(folder.toAbsolutePath().normalize());
         } catch (IOException e) {
             throw new StorageException("Cannot read " + folder.resolve(Layout.FILE), e);
-        }
-        try (RocksStore store = RocksStore.openReadOnly(new Area(layout.queues()))) {
-            return DiskSurvey.measure(layout, settings, liveBytes.apply(store), logs);
         }
     }
 

@@ -236,11 +236,7 @@ public final class Repository implements AutoCloseable {
             firstUnusedSegment[0] = head.number();
             return false;
         });
-        store.scan(Keys.QUEUE_SIZES, (key, value) -> {
-            Decoder size = new Decoder(value);
-            queue(Keys.queueOfSize(key)).restore(size.number(), size.number(), lastSequence);
-            return true;
-        });
+        QueueSizes.scan(store, (name, count, bytes) -> queue(name).restore(count, bytes, lastSequence));
         store.scan(Keys.STATE, (key, value) -> {
             state.apply(Keys.stateOf(key), Optional.of(new String(value, UTF_8)));
             return true;
