@@ -3,6 +3,8 @@ package dev.millrace.server;
 import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.http.Route;
 import dev.millrace.server.live.LiveRoutes;
+import dev.millrace.server.store.ProvenanceRoutes;
+import dev.millrace.server.store.StorageRoute;
 import dev.millrace.server.watch.DoctorRoutes;
 import dev.millrace.server.watch.StatusRoutes;
 import java.util.ArrayList;
@@ -18,6 +20,8 @@ public final class Routes {
         routes.addAll(new DoctorRoutes(backend.monitor(), backend.settings()).routes());
         routes.addAll(new SettingsRoutes(backend.settings()).routes());
         routes.addAll(LiveRoutes.of(backend));
+        routes.addAll(new ProvenanceRoutes(backend.engine()).routes());
+        routes.add(StorageRoute.of(backend.monitor()));
         return routes;
     }
 }

@@ -152,7 +152,7 @@ final class HandCrank implements AutoCloseable {
         Log recorded = fake(Log.class, (level, arguments) -> log.add(level + ": " + arguments[0]));
         return fake(Context.class, (method, arguments) -> switch (method) {
             case "path" -> "source";
-            case "clock" -> Clock.systemUTC();
+            case "clock", "dataClock" -> Clock.systemUTC();
             case "extensions" -> HandCrank.class.getClassLoader();
             case "log" -> recorded;
             case "begin" -> fake(Transaction.class, new Open()::call);
