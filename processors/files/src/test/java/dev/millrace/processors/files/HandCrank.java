@@ -158,7 +158,7 @@ final class HandCrank implements AutoCloseable {
             case "begin" -> fake(Transaction.class, new Open()::call);
             case "hasRoom" -> true;
             case "isStopping" -> false;
-            case "nudge" -> null;
+            case "nudge", "observe" -> null;
             default -> throw new UnsupportedOperationException(method);
         });
     }
