@@ -18,7 +18,7 @@ final class Groups {
     private static final int MAX_PARTS = 100_000;
     private static final int MAX_DEPTH = 50;
     private static final List<String> FLOW_KEYS =
-            List.of("parameters", "services", "templates", "processors", "groups");
+            List.of("parameters", "services", "templates", "processors", "groups", "layout");
     private static final List<String> GROUP_KEYS =
             List.of("template", "parameters", "services", "processors", "groups");
     private static final List<String> TEMPLATE_KEYS = List.of("parameters", "services", "processors", "groups");

@@ -5,6 +5,7 @@ import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Min;
+import dev.millrace.flow.plan.Queueing;
 import dev.millrace.flow.schedule.Cron;
 import dev.millrace.flow.schedule.CronExpression;
 import java.time.Clock;
@@ -100,5 +101,12 @@ public final class Keys {
 
             @Doc("A processor takes from a shared queue only while all those of a higher priority are failing.")
             @Default("0")
-            int priority) {}
+            int priority,
+
+            @Doc("Which FlowFiles are taken first: `priority` (the attribute, lowest first), `oldest-first` or"
+                    + " `newest-first`. A later entry breaks ties. By default, the first to arrive.")
+            List<Queueing.Order> order,
+
+            @Doc("A queued FlowFile that was made longer ago than this is dropped.") @Min("1ms")
+            Optional<Duration> expireAfter) {}
 }

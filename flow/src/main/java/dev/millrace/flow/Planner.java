@@ -5,6 +5,7 @@ import dev.millrace.api.Source;
 import dev.millrace.api.settings.Guaranteed;
 import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
+import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Definition;
@@ -15,6 +16,7 @@ import dev.millrace.flow.plan.Schedule;
 import dev.millrace.flow.plan.ServicePlan;
 import dev.millrace.flow.schedule.Cron;
 import dev.millrace.flow.schedule.Timer;
+import dev.millrace.flow.settings.Binder;
 import dev.millrace.flow.settings.Bound;
 import dev.millrace.flow.settings.Durations;
 import dev.millrace.flow.settings.Setting;
@@ -68,6 +70,9 @@ final class Planner {
         Wiring wiring = new Wiring(drafts, parameters, components, problems);
         List<ConnectionPlan> connections = wiring.connect();
         Overwrites.check(drafts, connections, problems);
+        Nodes.find(flow.fields(), "layout")
+                .flatMap(layout -> Binder.mapping(layout.value(), "layout", problems))
+                .ifPresent(layout -> components.binder(groups.get(0), "layout").read(Layout.class, "'layout'", layout));
         Map<String, Schedule> schedules = schedules();
         List<ProcessorPlan> processors = new ArrayList<>();
         for (Draft draft : drafts.values()) {

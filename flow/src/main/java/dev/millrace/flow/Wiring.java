@@ -7,6 +7,7 @@ import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.model.Suggestions;
 import dev.millrace.flow.plan.ConnectionPlan;
+import dev.millrace.flow.plan.Queueing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -70,6 +71,7 @@ final class Wiring {
                                     keys.maxCount(),
                                     keys.maxSize().bytes(),
                                     share(keys, to, place),
+                                    new Queueing(keys.order(), keys.expireAfter()),
                                     place)))
                     .orElse(false);
         }
@@ -82,6 +84,7 @@ final class Wiring {
                         ConnectionPlan.DEFAULT_MAX_COUNT,
                         ConnectionPlan.DEFAULT_MAX_BYTES,
                         Optional.empty(),
+                        Queueing.PLAIN,
                         place))
                 .orElse(false);
     }
@@ -89,6 +92,9 @@ final class Wiring {
     private Optional<ConnectionPlan.Share> share(Keys.Connection keys, Draft to, Location place) {
         if (keys.share().isEmpty() && keys.priority() != 0) {
             problems.error(place, "'priority' ranks the takers of a shared queue. Add 'share:' with the queue's name.");
+        }
+        if (keys.share().isPresent() && (!keys.order().isEmpty() || keys.expireAfter().isPresent())) {
+            problems.error(place, "A shared queue has no 'order' or 'expire-after'. Remove them, or 'share'.");
         }
         String group = to.path().substring(0, to.path().lastIndexOf('/') + 1);
         return keys.share().map(name -> new ConnectionPlan.Share(group + name, keys.priority()));
@@ -136,6 +142,7 @@ final class Wiring {
             long maxCount,
             long maxBytes,
             Optional<ConnectionPlan.Share> share,
+            Queueing queueing,
             Location place) {
         Draft from = outlet.draft();
         if (outlet.relationship().isEmpty() && !from.knowsAllRelationships()) {
@@ -156,7 +163,7 @@ final class Wiring {
             problems.error(place, "'from' has '" + from.name() + "." + relationship + "' twice. Remove one.");
         }
         wired.computeIfAbsent(from.path(), path -> new HashSet<>()).add(relationship);
-        connections.add(new ConnectionPlan(from.path(), relationship, to.path(), maxCount, maxBytes, share));
+        connections.add(new ConnectionPlan(from.path(), relationship, to.path(), maxCount, maxBytes, share, queueing));
         return true;
     }
 

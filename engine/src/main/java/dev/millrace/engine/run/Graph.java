@@ -4,6 +4,7 @@ import dev.millrace.api.Source;
 import dev.millrace.api.Step;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.QueueName;
+import dev.millrace.engine.store.QueueRules;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ProcessorPlan;
@@ -146,6 +147,7 @@ final class Graph {
                     && fed.get(0).feeders.size() == 1
                     && fed.get(0).takers.size() == 1
                     && !fed.get(0).loopsBack
+                    && !fed.get(0).queue.expires()
                     && fed.get(0).feeders.get(0) instanceof StepNode leader
                     && !leader.plan.disabled()
                     && leader.position.once().isEmpty()
@@ -185,6 +187,7 @@ final class Graph {
             Link link = link(QueueName.of(connection));
             if (!feeders.containsKey(link)) {
                 link.configure(connection);
+                new QueueRules(shared.repository, link.queue).follow(connection.queueing(), shared.environment.clock());
             }
             Node from = node(connection.from());
             Node to = node(connection.to());

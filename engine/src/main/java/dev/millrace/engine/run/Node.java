@@ -179,7 +179,11 @@ abstract class Node {
     }
 
     final void look() {
-        if (held || plan.disabled() || !shared.repository.isRunning()) {
+        if (held || !shared.repository.isRunning()) {
+            return;
+        }
+        Expiry.sweep(this);
+        if (plan.disabled()) {
             return;
         }
         if (!retiring && shared.lingering.containsKey(plan.path())) {

@@ -4,11 +4,15 @@ import dev.millrace.engine.content.ContentStore;
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.KeyValueStore;
 import dev.millrace.engine.storage.StorageException;
+import dev.millrace.flow.plan.Queueing;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -23,16 +27,21 @@ import org.jspecify.annotations.Nullable;
  * <p>Every entry up to {@code loaded} is in the window or has been taken, and every later one is only in the store or
  * in a pending commit. So reading on from {@code loaded} never meets an entry twice. A queue of penalties has no window,
  * since its entries do not arrive in order. The {@link Repository}'s lock guards all but the sizes.
+ *
+ * <p>An order other than that of arrival is one of the window alone, which is then larger and is filled when half
+ * empty. So the stored form knows no order, and a flow may change it at any time.
  */
 public final class DurableQueue {
     private static final int WINDOW_ENTRIES = 1024;
     private static final int WINDOW_BYTES = 1 << 20;
+    private static final int ORDERED_ENTRIES = 20_000;
+    private static final int ORDERED_BYTES = 16 << 20;
+    private static final long SWEEP_MILLIS = 1000;
 
     private final QueueName name;
     private final byte[] prefix;
     private final KeyValueStore store;
     private final ContentStore content;
-    private final Queue<Entry> window = new PriorityQueue<>(Comparator.comparingLong(Entry::sequence));
 
     /** By sequence, the entries whose content has moved in a commit that the store does not show yet. */
     private final Map<Long, Entry> relocated = new ConcurrentHashMap<>();
@@ -40,6 +49,11 @@ public final class DurableQueue {
     /** No entry of a higher rank has ever been taken. */
     private long takenRank = -1;
 
+    private Queue<Entry> window = new PriorityQueue<>(Ordering.BY_ARRIVAL);
+    private Comparator<Entry> order = Ordering.BY_ARRIVAL;
+    private volatile Queueing queueing = Queueing.PLAIN;
+    private Clock clock = Clock.systemUTC();
+    private long sweptAt;
     private long windowBytes;
     private long loaded;
     private long last;
@@ -106,6 +120,66 @@ public final class DurableQueue {
         store.scan(prefix, Keys.entry(prefix, rank, sequence), (key, value) -> visitor.test(decode(key, value)));
     }
 
+    /** Whether its FlowFiles have a greatest age. */
+    public boolean expires() {
+        return queueing.expireAfter().isPresent();
+    }
+
+    void follow(Queueing rules, Clock ages) {
+        if (rules.equals(queueing)) {
+            return;
+        }
+        queueing = rules;
+        clock = ages;
+        order = Ordering.of(rules.order());
+        Queue<Entry> ordered = new PriorityQueue<>(order);
+        ordered.addAll(window);
+        window = ordered;
+    }
+
+    /** Whether its head goes before that of another queue. Queues of one order are ranked as if they were one. */
+    boolean precedes(Entry head, DurableQueue other, Entry otherHead) {
+        boolean alike = isOrdered() && queueing.order().equals(other.queueing.order());
+        return (alike ? order : Ordering.BY_ARRIVAL).compare(head, otherHead) < 0;
+    }
+
+    long millisLeft(Entry entry) {
+        Optional<Duration> limit = queueing.expireAfter();
+        return limit.isEmpty()
+                ? Long.MAX_VALUE
+                : entry.item().createdMillis() + limit.get().toMillis() - clock.millis();
+    }
+
+    /** The expired entries at the head and, once in a while, those in the rest of the window. */
+    List<Entry> takeExpired() {
+        List<Entry> expired = new ArrayList<>();
+        for (Entry head = peek(); head != null && millisLeft(head) <= 0; head = peek()) {
+            expired.add(head);
+            pop();
+            if (expired.size() == WINDOW_ENTRIES) {
+                return expired;
+            }
+        }
+        if (!window.isEmpty() && Math.abs(clock.millis() - sweptAt) >= SWEEP_MILLIS) {
+            sweptAt = clock.millis();
+            long average = windowBytes / window.size();
+            window.removeIf(entry -> millisLeft(entry) <= 0 && expired.add(entry));
+            windowBytes = average * window.size();
+        }
+        return expired;
+    }
+
+    private boolean isOrdered() {
+        return !queueing.order().isEmpty();
+    }
+
+    /** @param part 1 for all of the window, 2 for half of it */
+    private boolean isWindowUnder(int part) {
+        return isOrdered()
+                ? window.size() < ORDERED_ENTRIES / part && windowBytes < ORDERED_BYTES / part
+                : window.size() < WINDOW_ENTRIES / part && windowBytes < WINDOW_BYTES / part;
+    }
+
     void restore(long storedCount, long storedBytes, long lastSequence) {
         count = storedCount;
         bytes = storedBytes;
@@ -124,8 +198,7 @@ public final class DurableQueue {
 
     void added(Entry entry, int recordBytes) {
         resize(1, entry.item().content().size());
-        boolean fits = window.size() < WINDOW_ENTRIES && windowBytes < WINDOW_BYTES;
-        if (name.kind() == QueueName.Kind.INPUT && loaded == last && fits) {
+        if (name.kind() == QueueName.Kind.INPUT && loaded == last && isWindowUnder(1)) {
             window.add(entry);
             windowBytes += recordBytes;
             loaded = entry.sequence();
@@ -155,19 +228,20 @@ public final class DurableQueue {
         }
     }
 
-    /** The oldest entry that can be had now. */
+    /** The first entry that can be had now. */
     @Nullable
     Entry peek() {
-        if (window.isEmpty() && loaded < lastDurable) {
-            windowBytes = 0;
+        if (loaded < lastDurable && (window.isEmpty() || (isOrdered() && isWindowUnder(2)))) {
+            windowBytes = window.isEmpty() ? 0 : windowBytes;
+            long before = loaded;
             store.scan(prefix, Keys.entry(prefix, 0, loaded + 1), (key, value) -> {
                 Entry entry = decode(key, value);
                 window.add(entry);
                 windowBytes += value.length;
                 loaded = entry.sequence();
-                return window.size() < WINDOW_ENTRIES && windowBytes < WINDOW_BYTES;
+                return isWindowUnder(1);
             });
-            if (window.isEmpty()) {
+            if (loaded == before) {
                 loaded = lastDurable;
             }
         }

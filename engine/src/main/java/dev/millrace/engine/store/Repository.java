@@ -91,6 +91,12 @@ public final class Repository implements AutoCloseable {
      * @param newestCommit entries of later commits are left
      */
     public synchronized List<Entry> take(List<DurableQueue> from, int maxCount, long maxBytes, long newestCommit) {
+        return take(from, maxCount, maxBytes, newestCommit, true);
+    }
+
+    /** @param onlyFresh whether to stop at an expired entry, which is left for {@link QueueRules} */
+    private List<Entry> take(
+            List<DurableQueue> from, int maxCount, long maxBytes, long newestCommit, boolean onlyFresh) {
         List<Entry> taken = new ArrayList<>();
         long bytes = 0;
         while (taken.size() < maxCount) {
@@ -98,7 +104,11 @@ public final class Repository implements AutoCloseable {
             if (oldest == null || (!taken.isEmpty() && oldest.item().content().size() > maxBytes - bytes)) {
                 break;
             }
-            queue(oldest.queue()).pop();
+            DurableQueue queue = queue(oldest.queue());
+            if (onlyFresh && queue.millisLeft(oldest) <= 0) {
+                break;
+            }
+            queue.pop();
             bytes += oldest.item().content().size();
             taken.add(oldest);
         }
@@ -110,7 +120,7 @@ public final class Repository implements AutoCloseable {
         awaitDurable();
         synchronized (this) {
             DurableQueue queue = queues.get(name);
-            return queue == null ? List.of() : take(List.of(queue), maxCount, Long.MAX_VALUE, Long.MAX_VALUE);
+            return queue == null ? List.of() : take(List.of(queue), maxCount, Long.MAX_VALUE, Long.MAX_VALUE, false);
         }
     }
 
@@ -256,10 +266,12 @@ public final class Repository implements AutoCloseable {
 
     private Optional<Entry> oldest(List<DurableQueue> from, long newestCommit) {
         Entry oldest = null;
+        DurableQueue holder = null;
         for (DurableQueue queue : from) {
             Entry head = queue.peek();
-            if (head != null && (oldest == null || head.sequence() < oldest.sequence())) {
+            if (head != null && (oldest == null || holder == null || queue.precedes(head, holder, oldest))) {
                 oldest = head;
+                holder = queue;
             }
         }
         return oldest != null && oldest.commit() <= newestCommit ? Optional.of(oldest) : Optional.empty();

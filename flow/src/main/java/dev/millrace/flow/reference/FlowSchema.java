@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.flow.Catalog;
 import dev.millrace.flow.ComponentType;
 import dev.millrace.flow.Keys;
+import dev.millrace.flow.Layout;
 import dev.millrace.flow.settings.Scalars;
 import dev.millrace.flow.settings.Setting;
 import dev.millrace.flow.settings.Shape;
@@ -33,6 +34,7 @@ final class FlowSchema {
                 .put("title", "Millrace flow");
         ObjectNode flow = group();
         flow.withObjectProperty("properties").set("templates", mapOf(define("template", this::group)));
+        flow.withObjectProperty("properties").set("layout", record(Layout.class));
         root.setAll(flow);
         root.set("definitions", definitions);
         DefaultPrettyPrinter layout = new DefaultPrettyPrinter(

@@ -24,7 +24,8 @@ public final class YamlWriter {
             .setIndentWithIndicator(true)
             .setIndicatorIndent(2)
             .build();
-    private static final Set<String> SECTIONS = Set.of("parameters", "services", "templates", "processors", "groups");
+    private static final Set<String> SECTIONS =
+            Set.of("parameters", "services", "templates", "processors", "groups", "layout", "positions", "labels");
 
     private YamlWriter() {}
 
