@@ -11,6 +11,7 @@ import dev.millrace.formats.json.JSONWriter;
 import dev.millrace.formats.parquet.ParquetReader;
 import dev.millrace.formats.parquet.ParquetWriter;
 import dev.millrace.formats.schema.SchemaRegistry;
+import dev.millrace.formats.text.TextWriter;
 import java.util.List;
 
 /** The record readers and writers, and the schema registry. */
@@ -27,6 +28,7 @@ public final class FormatsPlugin implements Plugin {
                 ParquetReader.class,
                 ParquetWriter.class,
                 GrokReader.class,
+                TextWriter.class,
                 SchemaRegistry.class);
     }
 }

@@ -62,6 +62,14 @@ public final class CSVReader implements RecordReader {
             @Doc("Leaves out spaces and tabs around a value, but not those within its quotes.") @Default("true")
             boolean trim,
 
+            @Doc("Takes one more pair of double quotes off a value that starts and ends with them, as NiFi does.")
+            @Default("false")
+            boolean stripQuotes,
+
+            @Doc("Where the header has a name twice, reads the last such column. Otherwise the FlowFile fails.")
+            @Default("false")
+            boolean allowDuplicateNames,
+
             @Doc("How many lines, such as a title, come before the header or the first record.")
             @Default("0")
             @Min("0")
@@ -124,7 +132,12 @@ public final class CSVReader implements RecordReader {
                 refuseLateHeader(input, schema);
             }
             boolean byName = file.hasHeader() && !alwaysHeader;
-            return new CsvRows(settings, file, schema, byName ? Header.columns(file, schema) : Header.inOrder(schema));
+            Header.Columns columns = byName
+                    ? Header.columns(file, schema, settings.allowDuplicateNames())
+                    : explicit.isEmpty() && settings.allowDuplicateNames()
+                            ? Header.lastOfEach(Header.names(file, true), schema)
+                            : Header.inOrder(schema);
+            return new CsvRows(settings, file, schema, columns);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;
@@ -149,7 +162,9 @@ public final class CSVReader implements RecordReader {
         try (CsvFile file = new CsvFile(settings, input)) {
             file.begin(first -> settings.header().orElse(true), false);
             Shape record = new Shape(settings, Type.Kind.STRING);
-            List<Shape> columns = Header.names(file).stream().map(record::field).toList();
+            List<Shape> columns = Header.names(file, settings.allowDuplicateNames()).stream()
+                    .map(record::field)
+                    .toList();
             for (boolean first = true; file.next(); first = false) {
                 boolean good =
                         file.cells.fault() == null && (settings.allowUnevenRows() || file.hasWidth(columns.size()));
@@ -161,6 +176,7 @@ public final class CSVReader implements RecordReader {
                 for (int cell = 0; good && cell < columns.size(); cell++) {
                     String text = file.isNull(cell) ? null : file.cells.text(cell);
                     if (text != null) {
+                        text = settings.stripQuotes() ? CsvRows.withoutQuotes(text) : text;
                         columns.get(cell)
                                 .addText(text, settings.decimalComma() ? CsvRows.withDecimalPoint(text) : text);
                     }

@@ -41,6 +41,11 @@ final class CsvRows implements Rows {
         return text.replace('.', '\0').replace(',', '.').replace('\0', ',');
     }
 
+    static String withoutQuotes(String text) {
+        boolean quoted = text.length() > 1 && text.charAt(0) == '"' && text.charAt(text.length() - 1) == '"';
+        return quoted ? text.substring(1, text.length() - 1) : text;
+    }
+
     @Override
     public Schema schema() {
         return schema;
@@ -92,7 +97,9 @@ final class CsvRows implements Rows {
         String text = cells.text(cell);
         if (text == null) {
             throw new DataException("Field '" + field.name() + "' is not UTF-8. Set 'charset' to the file's encoding.");
-        } else if (kind == Type.Kind.STRING) {
+        }
+        text = settings.stripQuotes() ? withoutQuotes(text) : text;
+        if (kind == Type.Kind.STRING) {
             return text;
         }
         if (kind == Type.Kind.DATE || kind == Type.Kind.TIMESTAMP || kind == Type.Kind.INSTANT) {

@@ -3,9 +3,11 @@ package dev.millrace.formats.csv;
 import dev.millrace.api.DataException;
 import dev.millrace.api.record.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -42,8 +44,21 @@ final class Header {
         return new Columns(IntStream.range(0, schema.size()).toArray(), schema.size());
     }
 
+    /** The columns of a schema that was made from these names. */
+    static Columns lastOfEach(List<String> names, Schema schema) {
+        Map<String, Integer> cells = new HashMap<>();
+        for (int cell = 0; cell < names.size(); cell++) {
+            cells.put(names.get(cell), cell);
+        }
+        return new Columns(
+                schema.names().stream()
+                        .mapToInt(name -> cells.getOrDefault(name, -1))
+                        .toArray(),
+                names.size());
+    }
+
     /** Matches by name: exactly, or else whatever the case and the punctuation between words. */
-    static Columns columns(CsvFile file, Schema schema) {
+    static Columns columns(CsvFile file, Schema schema, boolean lastWins) {
         List<String> names = withoutEmptyEnd(file.firstCells());
         List<String> loose = names.stream()
                 .map(name -> schema.indexOf(name) < 0 ? loose(name) : "")
@@ -53,8 +68,8 @@ final class Header {
             String name = schema.field(index).name();
             List<String> candidates = names.contains(name) ? names : loose;
             String wanted = names.contains(name) || loose(name).isEmpty() ? name : loose(name);
-            cells[index] = candidates.indexOf(wanted);
-            if (cells[index] != candidates.lastIndexOf(wanted)) {
+            cells[index] = candidates.lastIndexOf(wanted);
+            if (!lastWins && cells[index] != candidates.indexOf(wanted)) {
                 throw twice(file, name);
             }
         }
@@ -69,7 +84,7 @@ final class Header {
     }
 
     /** The names of the fields when there is no schema. A column with no name is called by its number. */
-    static List<String> names(CsvFile file) {
+    static List<String> names(CsvFile file, boolean mayRepeat) {
         List<String> cells = file.hasHeader() ? withoutEmptyEnd(file.firstCells()) : file.firstCells();
         if (file.hasHeader()
                 && file.firstCells().size() > 2
@@ -80,7 +95,7 @@ final class Header {
         Set<String> seen = new HashSet<>();
         for (String cell : cells) {
             String name = file.hasHeader() && !cell.isEmpty() ? cell : "column" + (names.size() + 1);
-            if (!seen.add(name)) {
+            if (!seen.add(name) && !mayRepeat) {
                 throw twice(file, name);
             }
             names.add(name);

@@ -31,7 +31,8 @@ public final class JSONWriter implements RecordWriter {
     /** How the records of a file are put together. */
     public enum Layout {
         ARRAY,
-        LINES
+        LINES,
+        OBJECT_OR_ARRAY
     }
 
     /** What becomes of a field that is null. */
@@ -52,7 +53,8 @@ public final class JSONWriter implements RecordWriter {
             @Doc(REGISTRY) Optional<SchemaSource> registry,
             @Doc(SchemaAttribute.DOC) @Default("none") SchemaAttribute schemaAttribute,
 
-            @Doc("One array, or one object on each line.") @Default("array")
+            @Doc("One `array`, one object on each of the `lines`, or `object-or-array`, which writes no array around"
+                            + " a single record.") @Default("array")
             Layout layout,
 
             @Doc("Indents an array for people to read.") @Default("false")
@@ -60,6 +62,10 @@ public final class JSONWriter implements RecordWriter {
 
             @Doc("Whether a field that is null is written or left out.") @Default("write")
             Nulls nulls,
+
+            @Doc("Whether a float or double of 10,000,000 or more, or under 0.001, has an exponent. Left out, one has"
+                    + " it from 1e15 up and under 1e-7.")
+            Optional<Boolean> scientificNotation,
 
             @Doc("How the content is compressed.") @Default("none")
             Compression compression,

@@ -11,8 +11,10 @@ import dev.millrace.api.DataException;
 import dev.millrace.api.record.Row;
 import dev.millrace.formats.io.BufferedRowWriter;
 import dev.millrace.formats.text.Spelling;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -30,6 +32,9 @@ final class JsonRowWriter extends BufferedRowWriter {
             if (settings.layout() == JSONWriter.Layout.LINES) {
                 return new Frame("", "\n", "\n", "");
             }
+            if (settings.layout() == JSONWriter.Layout.OBJECT_OR_ARRAY) {
+                return new Frame("", ",", "", "{}");
+            }
             return settings.pretty() ? new Frame("[ ", ", ", " ]", "[ ]") : new Frame("[", ",", "]", "[]");
         }
     }
@@ -44,7 +49,9 @@ final class JsonRowWriter extends BufferedRowWriter {
     private final Frame frame;
     private final byte[] between;
     private JsonGenerator json;
-    private boolean any;
+    private final boolean unwrapsSingle;
+    private long written;
+    private byte @Nullable [] first;
 
     JsonRowWriter(
             JSONWriter.Settings settings,
@@ -58,6 +65,7 @@ final class JsonRowWriter extends BufferedRowWriter {
         this.spelling = new Spelling(settings);
         this.frame = frame;
         this.between = frame.between().getBytes(UTF_8);
+        this.unwrapsSingle = settings.layout() == JSONWriter.Layout.OBJECT_OR_ARRAY && !frame.equals(Frame.BARE);
         this.json = generator();
     }
 
@@ -74,7 +82,11 @@ final class JsonRowWriter extends BufferedRowWriter {
 
     @Override
     protected void encode(Row row) throws IOException {
-        buffer.write(any ? between : frame.before().getBytes(UTF_8));
+        if (first != null) {
+            buffer.write('[');
+            buffer.write(first);
+        }
+        buffer.write(written > 0 ? between : frame.before().getBytes(UTF_8));
         try {
             writeRow(row);
         } catch (DataException e) {
@@ -82,13 +94,24 @@ final class JsonRowWriter extends BufferedRowWriter {
             throw e;
         }
         json.flush();
-        any = true;
+        first = null;
+        if (++written == 1 && unwrapsSingle) {
+            // Whether an array starts here is known only at the next record or at the end.
+            ByteArrayOutputStream held = new ByteArrayOutputStream();
+            buffer.drainTo(held);
+            first = held.toByteArray();
+        }
     }
 
     @Override
     protected void end() throws IOException {
         json.close();
-        buffer.write((any ? frame.after() : frame.empty()).getBytes(UTF_8));
+        if (first != null) {
+            buffer.write(first);
+        } else if (unwrapsSingle && written > 0) {
+            buffer.write(']');
+        }
+        buffer.write((written > 0 ? frame.after() : frame.empty()).getBytes(UTF_8));
     }
 
     private void writeRow(Row row) throws IOException {
@@ -136,9 +159,17 @@ final class JsonRowWriter extends BufferedRowWriter {
             }
             json.writeEndArray();
         } else if (spelling.isNumber(value)) {
-            json.writeNumber(spelling.text(value, field));
+            json.writeNumber(number(value, field));
         } else {
             json.writeString(spelling.text(value, field));
         }
+    }
+
+    private String number(Object value, String field) {
+        if (settings.scientificNotation().isEmpty() || !(value instanceof Double || value instanceof Float)) {
+            return spelling.text(value, field);
+        }
+        String text = value.toString();
+        return settings.scientificNotation().get() ? text : new BigDecimal(text).toPlainString();
     }
 }

@@ -21,9 +21,11 @@ final class ParquetTypes {
     private static final int INT_DIGITS = 9;
 
     private final boolean adjustsInstants;
+    private final boolean twoLevelLists;
 
-    ParquetTypes(ParquetWriter.Instants instants) {
-        this.adjustsInstants = instants == ParquetWriter.Instants.UTC_ADJUSTED;
+    ParquetTypes(ParquetWriter.Settings settings) {
+        this.adjustsInstants = settings.instants() == ParquetWriter.Instants.UTC_ADJUSTED;
+        this.twoLevelLists = settings.twoLevelLists();
     }
 
     MessageType message(Schema schema) {
@@ -35,8 +37,17 @@ final class ParquetTypes {
     }
 
     private Type column(Field field) {
+        return column(field, field.nullable() ? OPTIONAL : REQUIRED);
+    }
+
+    private Type column(Field field, Type.Repetition repetition) {
         dev.millrace.api.record.Type type = field.type();
-        Type.Repetition repetition = field.nullable() ? OPTIONAL : REQUIRED;
+        if (twoLevelLists && type.kind() == dev.millrace.api.record.Type.Kind.ARRAY) {
+            return Types.buildGroup(repetition)
+                    .as(LogicalTypeAnnotation.listType())
+                    .addField(column(new Field("array", type.element()), Type.Repetition.REPEATED))
+                    .named(field.name());
+        }
         return switch (type.kind()) {
             case RECORD -> new GroupType(repetition, field.name(), columns(type.schema()));
             case ARRAY ->
@@ -55,37 +66,37 @@ final class ParquetTypes {
             case FLOAT -> Types.primitive(PrimitiveTypeName.FLOAT, repetition).named(field.name());
             case DOUBLE -> Types.primitive(PrimitiveTypeName.DOUBLE, repetition).named(field.name());
             case BYTES -> Types.primitive(PrimitiveTypeName.BINARY, repetition).named(field.name());
-            case STRING, ANY -> annotated(field, PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType());
-            case DATE -> annotated(field, PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType());
+            case STRING, ANY -> annotated(field, repetition, PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType());
+            case DATE -> annotated(field, repetition, PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType());
             case TIME ->
-                annotated(field, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS));
-            case TIMESTAMP -> timestamp(field, false);
-            case INSTANT -> timestamp(field, adjustsInstants);
-            case DECIMAL -> decimal(field);
+                annotated(field, repetition, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS));
+            case TIMESTAMP -> timestamp(field, repetition, false);
+            case INSTANT -> timestamp(field, repetition, adjustsInstants);
+            case DECIMAL -> decimal(field, repetition);
         };
     }
 
-    private static Type timestamp(Field field, boolean adjusted) {
+    private static Type timestamp(Field field, Type.Repetition repetition, boolean adjusted) {
         return annotated(
-                field, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timestampType(adjusted, TimeUnit.MICROS));
+                field, repetition, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timestampType(adjusted, TimeUnit.MICROS));
     }
 
-    private static Type decimal(Field field) {
+    private static Type decimal(Field field, Type.Repetition repetition) {
         int precision = field.type().precision();
         LogicalTypeAnnotation decimal =
                 LogicalTypeAnnotation.decimalType(field.type().scale(), precision);
         if (precision <= Decimals.LONG_DIGITS) {
             return annotated(
-                    field, precision <= INT_DIGITS ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64, decimal);
+                    field, repetition, precision <= INT_DIGITS ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64, decimal);
         }
-        return Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, field.nullable() ? OPTIONAL : REQUIRED)
+        return Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, repetition)
                 .length(BigInteger.TEN.pow(precision).bitLength() / Byte.SIZE + 1)
                 .as(decimal)
                 .named(field.name());
     }
 
-    private static Type annotated(Field field, PrimitiveTypeName stored, LogicalTypeAnnotation meaning) {
-        return Types.primitive(stored, field.nullable() ? OPTIONAL : REQUIRED)
+    private static Type annotated(Field field, Type.Repetition repetition, PrimitiveTypeName stored, LogicalTypeAnnotation meaning) {
+        return Types.primitive(stored, repetition)
                 .as(meaning)
                 .named(field.name());
     }

@@ -68,6 +68,10 @@ public final class ParquetWriter implements RecordWriter {
             @Doc("Stores the values of a column once each, while that saves space.") @Default("true")
             boolean dictionary,
 
+            @Doc("Writes lists in the older form of two levels, as NiFi does by default. It cannot hold a null element.")
+            @Default("false")
+            boolean twoLevelLists,
+
             @Doc("Stores an instant as what clocks in `zone` show, which every reader gives back unchanged, "
                     + "or marked as UTC, which Hive and Impala shift to their servers' zones.")
             @Default("wall-clock")

@@ -70,6 +70,7 @@ final class Shredder {
     }
 
     private final ZoneId instantZone;
+    private final boolean nullElements;
     private final MessageType message;
     private final List<ColumnDescriptor> columns;
     private final PrimitiveTypeName[] storedAs;
@@ -82,7 +83,8 @@ final class Shredder {
         this.instantZone = settings.instants() == ParquetWriter.Instants.WALL_CLOCK
                 ? settings.zone().normalized()
                 : ZoneOffset.UTC;
-        this.message = new ParquetTypes(settings.instants()).message(schema);
+        this.nullElements = !settings.twoLevelLists();
+        this.message = new ParquetTypes(settings).message(schema);
         this.columns = message.getColumns();
         this.storedAs = columns.stream()
                 .map(column -> column.getPrimitiveType().getPrimitiveTypeName())
@@ -119,7 +121,7 @@ final class Shredder {
         return switch (type.kind()) {
             case RECORD -> record(type.schema(), depth);
             case ARRAY -> {
-                Slot element = new Slot(new Field(field.name(), type.element()), depth + 1);
+                Slot element = new Slot(new Field(field.name(), type.element(), nullElements), depth + 1);
                 yield (value, repetition, definition) ->
                         repeat((List<?>) value, element, depth + 1, repetition, definition);
             }

@@ -14,6 +14,7 @@ import dev.millrace.api.settings.FirstPosition;
 import dev.millrace.api.settings.Max;
 import dev.millrace.api.settings.Min;
 import dev.millrace.delivery.store.PathTrials;
+import dev.millrace.processors.files.folder.AlreadyRead;
 import dev.millrace.processors.files.folder.FilePattern;
 import dev.millrace.processors.files.folder.Folder;
 import dev.millrace.processors.files.follow.Follower;
@@ -109,7 +110,13 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
             Duration finishedAfter,
 
             @Doc("The `positionFile` of Flume's TAILDIR source. The first start goes on from where Flume stopped.")
-            Optional<Path> flumePositionFile)
+            Optional<Path> flumePositionFile,
+
+            @Doc("What NiFi had read, from where the first start goes on. `import --state` writes it.")
+            Optional<AlreadyRead> alreadyRead,
+
+            @Doc("A file that is not followed yet, and was modified longer ago, is left alone until it changes.")
+            Optional<Duration> maxAge)
             implements Checked, Backfilled {
         @Override
         public Part inBackfill() {
@@ -155,6 +162,8 @@ public final class CollectFiles implements Source, AutoCloseable, Connectable {
                 scope,
                 settings.start(),
                 settings.flumePositionFile(),
+                settings.alreadyRead(),
+                settings.maxAge(),
                 text.format(),
                 text.events(),
                 settings.multiline().map(Multiline::maxWait).orElse(Duration.ZERO),

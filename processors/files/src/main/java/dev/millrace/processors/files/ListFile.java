@@ -5,6 +5,7 @@ import dev.millrace.api.Context;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Source;
+import dev.millrace.api.State;
 import dev.millrace.api.Transaction;
 import dev.millrace.api.settings.Backfilled;
 import dev.millrace.api.settings.DataSize;
@@ -13,6 +14,7 @@ import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.FirstPosition;
 import dev.millrace.delivery.store.PathTrials;
+import dev.millrace.processors.files.folder.AlreadyRead;
 import dev.millrace.processors.files.folder.FileOrder;
 import dev.millrace.processors.files.folder.FilePattern;
 import dev.millrace.processors.files.folder.FileStamp;
@@ -82,7 +84,11 @@ public final class ListFile implements Source, Connectable {
 
             @Doc("On the first start, files modified before this are passed over: `beginning`, `now` or a time.")
             @Default("beginning")
-            FirstPosition start)
+            FirstPosition start,
+
+            @Doc("Exceptions to `start`, which `import --state` writes. A line `PATH` passes over a file of that very"
+                    + " millisecond, and `not PATH` lists an older one.")
+            Optional<AlreadyRead> alreadyRead)
             implements FileSelection, Backfilled {
         @Override
         public Part inBackfill() {
@@ -122,7 +128,7 @@ public final class ListFile implements Source, Connectable {
             if (queue.isEmpty()) {
                 Listing listing = folder.list(settings::matches);
                 if (context.backfill().isEmpty()) {
-                    ledger.start(transaction.state(), listing, settings.start());
+                    start(transaction.state(), listing);
                 }
                 ledger.forgetMissing(transaction.state(), listing);
                 listing.files().stream()
@@ -136,6 +142,23 @@ public final class ListFile implements Source, Connectable {
             transaction.commit();
         }
         return queue.isEmpty() ? Poll.DONE : Poll.MORE;
+    }
+
+    private void start(State state, Listing listing) {
+        boolean first = !ledger.hasStarted(state);
+        ledger.start(state, listing, settings.start());
+        if (!first || settings.alreadyRead().isEmpty()) {
+            return;
+        }
+        AlreadyRead read = settings.alreadyRead().get();
+        for (FolderFile file : listing.files()) {
+            Ledger.Entry known = ledger.get(file.name());
+            if (known == null && read.covers(file, folder.root(), settings.start().time())) {
+                ledger.put(state, file.name(), new Ledger.Entry(Ledger.Status.SKIPPED, file.stamp()));
+            } else if (known != null && known.status() == Ledger.Status.SKIPPED && read.leaves(file, folder.root())) {
+                ledger.remove(state, file.name());
+            }
+        }
     }
 
     private boolean isDue(FolderFile file) {

@@ -13,13 +13,21 @@ import java.nio.file.AccessDeniedException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 
 /** Gives a position to the files that are there on the first start and are not to be read from their beginning. */
 record FirstStart(Following following, Roster roster, Log log) {
     void apply(Unclaimed unclaimed, State state) throws IOException {
         Map<String, Position> flume =
                 following.flumePositionFile().map(TaildirPositions::read).orElse(Map.of());
+        Set<FolderFile> unread = following.alreadyRead().isEmpty()
+                ? Set.of()
+                : new Takeover(following.scope(), roster, log)
+                        .apply(following.alreadyRead().get(), unclaimed, state);
         for (FolderFile file : unclaimed.originalsFirst()) {
+            if (unread.contains(file)) {
+                continue;
+            }
             Position adopted = flume.get(file.stamp().key());
             boolean isAdopted = adopted != null && isOf(adopted, file);
             if (!unclaimed.contains(file) || !(isAdopted || following.scope().includes(file.path()))) {
@@ -69,7 +77,15 @@ record FirstStart(Following following, Roster roster, Log log) {
                 || start.time()
                         .filter(time -> !file.stamp().modified().isBefore(time))
                         .isPresent();
-        if (named && wanted) {
+        boolean read = following
+                .alreadyRead()
+                .filter(files -> files.covers(file, following.scope().root(), start.time()))
+                .isPresent();
+        boolean left = following
+                .alreadyRead()
+                .filter(files -> files.leaves(file, following.scope().root()))
+                .isPresent();
+        if (named && (left || (wanted && !read))) {
             return false;
         }
         boolean finished =
@@ -83,7 +99,7 @@ record FirstStart(Following following, Roster roster, Log log) {
         return true;
     }
 
-    private static Mark markAt(FileBytes bytes, long offset) throws IOException {
+    static Mark markAt(FileBytes bytes, long offset) throws IOException {
         Mark mark = bytes.markAt(offset);
         if (mark.offset() != offset) {
             throw new MovedException();

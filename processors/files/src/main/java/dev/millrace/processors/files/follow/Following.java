@@ -1,6 +1,7 @@
 package dev.millrace.processors.files.follow;
 
 import dev.millrace.api.settings.FirstPosition;
+import dev.millrace.processors.files.folder.AlreadyRead;
 import dev.millrace.processors.files.text.Events;
 import dev.millrace.processors.files.text.Origin;
 import dev.millrace.processors.files.text.TextFormat;
@@ -19,6 +20,8 @@ public record Following(
         Scope scope,
         FirstPosition start,
         Optional<Path> flumePositionFile,
+        Optional<AlreadyRead> alreadyRead,
+        Optional<Duration> maxAge,
         TextFormat format,
         Events events,
         Duration eventWait,

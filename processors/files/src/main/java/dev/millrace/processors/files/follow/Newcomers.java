@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,15 +30,17 @@ import java.util.zip.ZipException;
 final class Newcomers {
     private final Roster roster;
     private final Scope scope;
+    private final Optional<Duration> maxAge;
     private final Log log;
     private Map<Path, Wait> waiting = new HashMap<>();
 
     /** Why a file waits, which stays true while it has that stamp and the condition holds. */
     private record Wait(FileStamp stamp, BooleanSupplier condition) {}
 
-    Newcomers(Roster roster, Scope scope, Log log) {
+    Newcomers(Roster roster, Scope scope, Optional<Duration> maxAge, Log log) {
         this.roster = roster;
         this.scope = scope;
+        this.maxAge = maxAge;
         this.log = log;
     }
 
@@ -63,6 +67,10 @@ final class Newcomers {
             }
             if (isWaiting(file)) {
                 next.put(file.path(), waiting.get(file.path()));
+                continue;
+            }
+            if (!unread.containsKey(file) && isTooOld(file)) {
+                next.put(file.path(), new Wait(file.stamp(), () -> true));
                 continue;
             }
             if (FileBytes.isOtherArchive(file.path())) {
@@ -93,6 +101,10 @@ final class Newcomers {
             }
         }
         waiting = next;
+    }
+
+    private boolean isTooOld(FolderFile file) {
+        return maxAge.isPresent() && file.stamp().modified().plus(maxAge.get()).isBefore(Instant.now());
     }
 
     private static void propose(Followed original, Unclaimed unclaimed, Map<FolderFile, List<Followed>> originals) {

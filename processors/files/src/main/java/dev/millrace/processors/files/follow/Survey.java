@@ -44,7 +44,7 @@ final class Survey {
         this.watch = watch;
         this.log = log;
         locator = new Locator(roster, handles, log);
-        newcomers = new Newcomers(roster, following.scope(), log);
+        newcomers = new Newcomers(roster, following.scope(), following.maxAge(), log);
     }
 
     void forget() {
@@ -106,7 +106,9 @@ final class Survey {
             }
             away = true;
             // As with tail -F, a file that appears after the start is read from its beginning.
-            if (state.get(STARTED).isEmpty() && following.flumePositionFile().isEmpty()) {
+            if (state.get(STARTED).isEmpty()
+                    && following.flumePositionFile().isEmpty()
+                    && following.alreadyRead().isEmpty()) {
                 state.put(STARTED, "");
             }
             return Optional.empty();

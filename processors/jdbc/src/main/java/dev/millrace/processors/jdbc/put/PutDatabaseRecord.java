@@ -77,6 +77,9 @@ public final class PutDatabaseRecord implements Task, Connectable {
             @Default("fail")
             UnknownFields unknownFields,
 
+            @Doc("Whether a field matches only the column that has exactly its name.") @Default("false")
+            boolean exactNames,
+
             @Doc("What a bad record sends to `failure`. Of a FlowFile that fails, nothing is stored.")
             @Default("fail-record")
             OnBadRecord onBadRecord,

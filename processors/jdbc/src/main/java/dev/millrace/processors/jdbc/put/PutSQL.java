@@ -51,6 +51,11 @@ public final class PutSQL implements Task {
 
             @Doc(Arguments.DOC) List<Expression> arguments,
 
+            @Doc("Takes the text for a script, as NiFi's PutHiveQL does: statements with semicolons between them, whose"
+                    + " `?` are filled in turn from the attributes `hiveql.args.N.type` and `hiveql.args.N.value`.")
+            @Default("false")
+            boolean hiveScript,
+
             @Doc("The most FlowFiles in one transaction.") @Default("1000") @Min("1") @Max("50000")
             int batchSize,
 
@@ -76,6 +81,9 @@ public final class PutSQL implements Task {
         @Override
         public void check(Findings findings) {
             statement.ifPresent(sql -> SqlText.checkPasting("statement", sql, findings));
+            if (hiveScript && (generatedKeys || !arguments.isEmpty())) {
+                findings.error("hive-script", "'hive-script' has no 'arguments' or 'generated-keys'. Remove them.");
+            }
             if (autoCommit && wholeFragments) {
                 findings.error(
                         "auto-commit", "'whole-fragments' needs a transaction, and 'auto-commit' has none. Keep one.");

@@ -37,7 +37,9 @@ final class RowMapping {
         List<Column> all = Column.probe(connection, dialect, table.sql(dialect));
         Map<Column, Integer> matched = new LinkedHashMap<>();
         for (int field = 0; field < schema.size(); field++) {
-            Optional<Column> column = Column.find(all, schema.field(field).name());
+            String name = schema.field(field).name();
+            Optional<Column> column = Column.find(all, name)
+                    .filter(found -> !settings.exactNames() || found.name().equals(name));
             Integer earlier = column.isPresent() ? matched.put(column.get(), field) : null;
             if (earlier != null) {
                 throw new DataException("The fields '" + schema.field(earlier).name() + "' and '"

@@ -38,7 +38,7 @@ final class StatementBatch {
                 return false;
             }
         }
-        return !settings.autoCommit() && Statements.hasTransactions(connection, dialect);
+        return !settings.autoCommit() && !settings.hiveScript() && Statements.hasTransactions(connection, dialect);
     }
 
     /** Runs and commits them, and gives the FlowFiles with their generated keys. */
@@ -64,6 +64,12 @@ final class StatementBatch {
     }
 
     private List<FlowFile> execute(String sql, List<FlowFile> alike) throws SQLException {
+        if (settings.hiveScript()) {
+            for (FlowFile input : alike) {
+                executeScript(sql, input);
+            }
+            return List.copyOf(alike);
+        }
         boolean batched = alike.size() > 1 && !settings.generatedKeys() && !dialect.isHadoop();
         List<FlowFile> done = new ArrayList<>();
         try (PreparedStatement statement = settings.generatedKeys()
@@ -85,6 +91,21 @@ final class StatementBatch {
             }
         }
         return done;
+    }
+
+    private void executeScript(String script, FlowFile input) throws SQLException {
+        int bound = 0;
+        for (String sql : SqlText.split(script)) {
+            try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                Statements.limited(statement, settings.timeout());
+                int marks = SqlText.countMarks(sql);
+                for (int index = 1; index <= marks; index++) {
+                    Arguments.bindAttribute(
+                            statement, dialect, index, "hiveql.args." + ++bound, Expression.Scope.of(input));
+                }
+                statement.execute();
+            }
+        }
     }
 
     private static FlowFile withKey(FlowFile input, Statement statement) throws SQLException {

@@ -45,15 +45,17 @@ public final class Arguments {
             for (String name : attributes.names()) {
                 Matcher typed = TYPE_ATTRIBUTE.matcher(name);
                 if (typed.matches()) {
-                    bindAttribute(statement, dialect, Integer.parseInt(typed.group(1)), attributes);
+                    int index = Integer.parseInt(typed.group(1));
+                    bindAttribute(statement, dialect, index, "sql.args." + index, attributes);
                 }
             }
         }
     }
 
-    private static void bindAttribute(
-            PreparedStatement statement, Dialect dialect, int index, Expression.Scope attributes) throws SQLException {
-        String prefix = "sql.args." + index;
+    /** Fills one {@code ?} from the attributes whose names start with a prefix. */
+    public static void bindAttribute(
+            PreparedStatement statement, Dialect dialect, int index, String prefix, Expression.Scope attributes)
+            throws SQLException {
         String typeText = String.valueOf(attributes.get(prefix + ".type")).strip();
         if (!typeText.matches("-?\\d{1,9}")) {
             throw new DataException("'" + prefix + ".type' needs a JDBC type number, such as 12 for VARCHAR, but is '"

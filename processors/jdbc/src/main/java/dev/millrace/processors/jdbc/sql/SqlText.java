@@ -62,6 +62,11 @@ public final class SqlText {
                 .toList();
     }
 
+    /** How many {@code ?} a statement has outside quotes and comments. */
+    public static int countMarks(String sql) {
+        return (int) TOKEN.matcher(sql).replaceAll("").chars().filter(c -> c == '?').count();
+    }
+
     /** Warns of {@code '${name}'}, where a quote in the attribute would change the statement. */
     public static void checkPasting(String setting, Expression sql, Checked.Findings findings) {
         Matcher pasted = QUOTED_EXPRESSION.matcher(sql.source());
