@@ -75,6 +75,19 @@ final class TidyTest {
     }
 
     @Test
+    void aCopyThatKeepsADefaultOrUsesAParameterIsStillACopy() {
+        assertThat(tidy("""
+                parameters: {nas: /mnt}
+                groups:
+                  app 1: {processors: {emit: {type: Emit, text: '#{nas}/one/in'}}}
+                  app 2: {processors: {emit: {type: Emit, disabled: true, text: '#{nas}/two/in'}}}
+                """)).contains(
+                        "emit: {type: Emit, text: '#{nas}/#{text}/in', disabled: '#{disabled}'}",
+                        "app 1: {template: app, parameters: {text: one, disabled: false}}",
+                        "app 2: {template: app, parameters: {text: two, disabled: true}}");
+    }
+
+    @Test
     void everyProcessorKeepsItsPathAndItsSettings() {
         Random random = new Random(7);
         List<String> pieces =

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,8 +20,11 @@ final class Templates {
     /** Keys whose values are the shape of a group. */
     private static final Set<String> SHAPING = Set.of("type", "from", "drop");
 
+    private static final Pattern PARAMETER = Pattern.compile("(?<!#)#++\\{[^#{}]*+}");
+
     private final Nodes.Builder templates;
     private final Set<String> parameterNames = new HashSet<>();
+    private final List<String> repeats = new ArrayList<>();
 
     private Templates(Location location) {
         this.templates = Nodes.fields(location);
@@ -32,13 +37,26 @@ final class Templates {
         Templates finder = new Templates(flow.location());
         finder.collectParameters(flow);
         Nodes.Builder result = Nodes.fields(flow.location());
-        for (Node.Field section : finder.inside(flow).fields()) {
+        Node.Fields merged = Tidy.change(
+                finder.inside(flow, ""),
+                "layout",
+                layout -> Tidy.change(layout, "positions", finder::withoutRepeats));
+        for (Node.Field section : merged.fields()) {
             if (section.key().equals("groups")) {
                 result.putUnlessEmpty("templates", finder.templates);
             }
             result.put(section.key(), section.value());
         }
         return result.build();
+    }
+
+    /** The first use of a template shows how its parts lie. */
+    private Node.Fields withoutRepeats(Node.Fields positions) {
+        return new Node.Fields(
+                positions.fields().stream()
+                        .filter(position -> repeats.stream().noneMatch(position.key()::startsWith))
+                        .toList(),
+                positions.location());
     }
 
     private void collectParameters(Node.Fields group) {
@@ -50,7 +68,7 @@ final class Templates {
         }
     }
 
-    private Node.Fields inside(Node.Fields group) {
+    private Node.Fields inside(Node.Fields group, String path) {
         Map<Object, Map<String, Node.Fields>> alike = new LinkedHashMap<>();
         for (Node.Field inner : Tidy.section(group, "groups")) {
             if (inner.value() instanceof Node.Fields body) {
@@ -62,8 +80,9 @@ final class Templates {
         for (Map<String, Node.Fields> copies : alike.values()) {
             if (copies.size() > 1) {
                 replaced.putAll(template(copies));
+                copies.keySet().stream().skip(1).forEach(name -> repeats.add(path + name + "/"));
             } else {
-                copies.forEach((name, body) -> replaced.put(name, inside(body)));
+                copies.forEach((name, body) -> replaced.put(name, inside(body, path + name + "/")));
             }
         }
         return Tidy.change(
@@ -72,18 +91,25 @@ final class Templates {
                 groups -> Tidy.each(groups, inner -> replaced.getOrDefault(inner.key(), inner.value())));
     }
 
-    /** Equal for two nodes that differ only in plain values. One with a parameter means what its own group makes of it. */
+    /** Equal for two nodes that differ only in plain text. A parameter means what its own group makes of it. */
     private static Object shape(Node node, boolean exact) {
         if (node instanceof Node.Fields mapping) {
-            return mapping.fields().stream()
+            List<Map.Entry<String, Object>> entries = mapping.fields().stream()
                     .map(field -> Map.entry(field.key(), shape(field.value(), exact || SHAPING.contains(field.key()))))
                     .toList();
+            // The order of a component's settings means nothing, whereas that of its rules may.
+            return Nodes.find(mapping.fields(), "type").isPresent() ? Set.copyOf(entries) : entries;
         }
         if (node instanceof Node.Items list) {
             return List.of(list.items().stream().map(item -> shape(item, exact)).toList());
         }
         String text = ((Node.Text) node).value();
-        return exact || text.contains("#{") ? text : List.of();
+        boolean unclosed = Stream.of(PARAMETER.split(text, -1)).anyMatch(plain -> plain.contains("#{"));
+        return exact || unclosed ? text : parameters(text);
+    }
+
+    private static List<String> parameters(String text) {
+        return PARAMETER.matcher(text).results().map(MatchResult::group).toList();
     }
 
     private Map<String, Node> template(Map<String, Node.Fields> copies) {
@@ -117,8 +143,9 @@ final class Templates {
             List<Node.Field> fields = new ArrayList<>();
             for (Node.Field field : mapping.fields()) {
                 List<Node> values = copies.stream()
-                        .map(copy ->
-                                ((Node.Fields) copy).fields().get(fields.size()).value())
+                        .map(copy -> Nodes.find(((Node.Fields) copy).fields(), field.key())
+                                .orElseThrow()
+                                .value())
                         .toList();
                 fields.add(new Node.Field(field.key(), field.location(), merge(values, field.key(), differences)));
             }
@@ -136,8 +163,20 @@ final class Templates {
         }
         List<String> texts =
                 copies.stream().map(copy -> ((Node.Text) copy).value()).toList();
+        List<String> parameters = parameters(texts.get(0));
+        StringBuilder merged = new StringBuilder();
+        for (int gap = 0; gap <= parameters.size(); gap++) {
+            int index = gap;
+            merged.append(mergePlain(
+                    texts.stream().map(text -> PARAMETER.split(text, -1)[index]).toList(), key, differences));
+            merged.append(gap < parameters.size() ? parameters.get(gap) : "");
+        }
+        return new Node.Text(merged.toString(), first.location());
+    }
+
+    private String mergePlain(List<String> texts, String key, Map<List<String>, String> differences) {
         if (Set.copyOf(texts).size() == 1) {
-            return first;
+            return texts.get(0);
         }
         Common common = Common.of(texts);
         String parameter =
@@ -146,7 +185,7 @@ final class Templates {
                     parameterNames.add(name);
                     return name;
                 });
-        return new Node.Text(common.start() + "#{" + parameter + "}" + common.end(), first.location());
+        return common.start() + "#{" + parameter + "}" + common.end();
     }
 
     private static Node.Fields withoutParameters(Node.Fields group) {

@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Leaves out each setting that has its default value, however that is spelled. */
 final class Terse {
@@ -23,6 +24,32 @@ final class Terse {
     }
 
     Node.Fields group(Node.Fields group) {
+        return eachPart(group, this::component, this::processor);
+    }
+
+    /** The reverse, for the plain settings of processors and services. */
+    Node.Fields withDefaults(Node.Fields group) {
+        return eachPart(group, this::filled, body -> filled(filled(body), Keys.Common.class));
+    }
+
+    private Node.Fields filled(Node.Fields body) {
+        return type(body).map(type -> filled(body, type.settings())).orElse(body);
+    }
+
+    private static Node.Fields filled(Node.Fields body, Class<?> settings) {
+        List<Node.Field> fields = new ArrayList<>(body.fields());
+        for (Setting setting : Setting.allOf(settings)) {
+            setting.defaultValue()
+                    .<Node>map(usual -> new Node.Text(usual, body.location()))
+                    .filter(usual -> isDefault(setting, usual))
+                    .filter(usual -> Nodes.find(body.fields(), setting.name()).isEmpty())
+                    .ifPresent(usual -> fields.add(new Node.Field(setting.name(), body.location(), usual)));
+        }
+        return new Node.Fields(fields, body.location());
+    }
+
+    private static Node.Fields eachPart(
+            Node.Fields group, UnaryOperator<Node.Fields> service, UnaryOperator<Node.Fields> processor) {
         return Tidy.each(group, section -> {
             if (!(section.value() instanceof Node.Fields parts)) {
                 return section.value();
@@ -32,9 +59,9 @@ final class Terse {
                     return part.value();
                 }
                 return switch (section.key()) {
-                    case "services" -> component(body);
-                    case "processors" -> processor(body);
-                    case "groups", "templates" -> group(body);
+                    case "services" -> service.apply(body);
+                    case "processors" -> processor.apply(body);
+                    case "groups", "templates" -> eachPart(body, service, processor);
                     default -> body;
                 };
             });

@@ -14,7 +14,23 @@ public final class Tidy {
 
     /** Leaves out what is a default, and makes one template of groups that differ only in values. */
     public static Node.Fields flow(Node.Fields flow, Catalog catalog) {
-        return Templates.extract(new Terse(catalog).group(flow));
+        // With every default spelled out, a copy that keeps one has the shape of a copy that does not.
+        Terse terse = new Terse(catalog);
+        return terse.group(Templates.extract(terse.withDefaults(terse.group(flow))));
+    }
+
+    /** Changes the settings of the processor at a path. */
+    public static Node.Fields withProcessor(Node.Fields flow, String path, UnaryOperator<Node.Fields> settings) {
+        int slash = path.indexOf('/');
+        return slash < 0
+                ? change(flow, "processors", processors -> change(processors, path, settings))
+                : change(
+                        flow,
+                        "groups",
+                        groups -> change(
+                                groups,
+                                path.substring(0, slash),
+                                group -> withProcessor(group, path.substring(slash + 1), settings)));
     }
 
     /** Writes values into the parameters at these paths. A secret is left to be given when the flow runs. */
@@ -67,7 +83,7 @@ public final class Tidy {
     }
 
     /** The entries of the mapping under one key. */
-    static List<Node.Field> section(Node.Fields mapping, String key) {
+    public static List<Node.Field> section(Node.Fields mapping, String key) {
         return Nodes.find(mapping.fields(), key).map(Node.Field::value).orElse(null) instanceof Node.Fields inner
                 ? inner.fields()
                 : List.of();
