@@ -58,6 +58,7 @@
     <hive.version>4.0.1</hive.version>
     <kafka.version>4.4.0</kafka.version>
     <kudu.version>1.18.1</kudu.version>
+    <nifi.version>1.28.1</nifi.version>
   </properties>
 
   <!-- A library that one module alone uses has its version in that module. -->

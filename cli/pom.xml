@@ -102,7 +102,6 @@
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-compat-nifi</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 

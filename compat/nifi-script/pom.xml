@@ -12,7 +12,6 @@
 
   <properties>
     <groovy.version>4.0.32</groovy.version>
-    <nifi.version>1.28.1</nifi.version>
   </properties>
 
   <dependencies>

@@ -26,6 +26,30 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-write-ahead-log</artifactId>
+      <version>${nifi.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.nifi</groupId>
+          <artifactId>nifi-property-utils</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.xml.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.glassfish.jaxb</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-schema-utils</artifactId>
+      <version>${nifi.version}</version>
+    </dependency>
+    <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-processors-core</artifactId>
       <version>${project.version}</version>

@@ -19,6 +19,14 @@ public final class Bench {
     public static void main(String[] arguments) throws Exception {
         Map<String, Benchmark> benchmarks = new TreeMap<>();
         benchmarks.put("kafka", workshop -> new KafkaBenchmark(workshop).run());
+        benchmarks.put("corpus", workshop -> new CorpusCheck().run(workshop));
+        benchmarks.put(
+                "cutover",
+                workshop -> System.out.print(Workshop.output(
+                        "python3",
+                        Workshop.CHECKOUT.resolve("bench/cutover.py"),
+                        workshop.shared().resolve("peers/nifi"),
+                        workshop.nifi())));
         benchmarks.put("kudu", KuduBenchmark::run);
         benchmarks.put("kudu-limit", KuduLimitBenchmark::run);
         benchmarks.put("kudu-throttled", KuduLimitBenchmark::runThrottled);

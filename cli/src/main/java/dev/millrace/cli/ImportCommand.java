@@ -1,6 +1,9 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.console.Console;
+import dev.millrace.compat.nifi.NifiImport;
+import dev.millrace.compat.nifi.state.NifiState;
+import dev.millrace.compat.nifi.state.StateException;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.model.Node;
@@ -13,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -37,8 +41,18 @@ final class ImportCommand implements Callable<Integer> {
 
     @Option(
             names = "--partial",
-            description = "Writes what could be translated even if there are errors, and lists them at its top.")
+            description = "Writes what could be translated even if there are errors, as is always done for NiFi.")
     boolean partial;
+
+    @Option(
+            names = "--state",
+            paramLabel = "DIR|URL",
+            description = "Goes on where NiFi stopped. Takes NiFi's folder, its state folder, or its address.")
+    @Nullable
+    String state;
+
+    @Option(names = "--collect-files", description = "Makes one CollectFiles of each ListFile and its FetchFile.")
+    boolean collectFiles;
 
     @Mixin
     final FlowOptions flow = new FlowOptions();
@@ -49,6 +63,11 @@ final class ImportCommand implements Callable<Integer> {
             throw new RefusedException("--output names the flow itself. Choose another file.");
         }
         FlowLoader loader = flow.loader(FlowLoader.Purpose.CHECK);
+        if (NifiImport.claims(file)) {
+            return importNifi(loader);
+        } else if (Files.exists(file) && (state != null || collectFiles)) {
+            throw new RefusedException("--state and --collect-files are for NiFi's files, and " + file + " is none.");
+        }
         Problems problems = new Problems();
         Optional<Node.Fields> model =
                 loader.read(file, problems).filter(root -> !root.fields().isEmpty());
@@ -61,15 +80,32 @@ final class ImportCommand implements Callable<Integer> {
         problems.sorted().forEach(problem -> System.err.println(Console.printable(problem.toString())));
         if (model.isPresent() && (partial || !problems.hasErrors())) {
             Node.Fields tidy = Tidy.flow(Tidy.withParameters(model.get(), flow.parameters), loader.catalog());
-            write(errorsAsComments(problems) + YamlWriter.write(tidy));
+            write(errorsAsComments(problems.sorted()) + YamlWriter.write(tidy));
         } else if (model.isPresent()) {
             System.err.println("Nothing was written. With --partial, what could be translated is.");
         }
         return problems.hasErrors() ? Main.FAILED : Main.DONE;
     }
 
-    private static String errorsAsComments(Problems problems) {
-        return problems.sorted().stream()
+    private int importNifi(FlowLoader loader) throws IOException {
+        NifiImport imported;
+        try {
+            Optional<NifiState> nifi =
+                    state == null ? Optional.empty() : Optional.of(NifiState.at(state, System.getenv()));
+            imported = NifiImport.of(file, loader, new NifiImport.Request(flow.parameters, collectFiles, nifi));
+        } catch (StateException e) {
+            throw new RefusedException(e.getMessage() + " Nothing was written.", e);
+        }
+        imported.report().forEach(line -> System.err.println(Console.printable(line)));
+        if (imported.flow().isPresent()) {
+            write(errorsAsComments(imported.problems())
+                    + YamlWriter.write(imported.flow().get()));
+        }
+        return imported.hasErrors() ? Main.FAILED : Main.DONE;
+    }
+
+    private static String errorsAsComments(List<Problem> problems) {
+        return problems.stream()
                 .filter(problem -> problem.severity() == Problem.Severity.ERROR)
                 .flatMap(problem -> Console.printable(problem.toString()).lines())
                 .map(line -> "# " + line + "\n")

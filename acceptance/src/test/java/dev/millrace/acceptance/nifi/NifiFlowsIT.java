@@ -102,18 +102,14 @@ final class NifiFlowsIT {
     }
 
     @Test
-    void aFlowWithErrorsIsWrittenOnlyWhenAsked() throws IOException {
+    void aFlowWithErrorsIsWrittenWithAPlaceholder() throws IOException {
         Path file = fixture("gates.json");
         Files.writeString(file, Files.readString(file).replace("standard.SplitText", "standard.SplitXml"));
 
-        assertThat(Millrace.in(folder).run("import", file, "-o", "flow.yaml").status())
-                .isEqualTo(1);
-        assertThat(folder.resolve("flow.yaml")).doesNotExist();
-        assertThat(Millrace.in(folder)
-                        .run("import", file, "-o", "flow.yaml", "--partial")
-                        .status())
-                .isEqualTo(1);
+        Millrace.Result result = Millrace.in(folder).run("import", file, "-o", "flow.yaml");
 
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.toString()).contains("What is missing:", "is a placeholder for SplitXml");
         assertThat(Files.readString(folder.resolve("flow.yaml")))
                 .startsWith("# ")
                 .contains("stands-for: SplitXml");

@@ -53,6 +53,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         loggers.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
         loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
         loggers.getLogger("org.apache").setLevel(Level.WARN);
+        // These would write into the YAML that `import --state` prints.
+        List.of("org.wali", "org.apache.nifi.wali").forEach(name -> loggers.getLogger(name).setLevel(Level.OFF));
         loggers.getLogger("io.netty").setLevel(Level.WARN);
         loggers.getLogger("io.javalin").setLevel(Level.ERROR);
         loggers.getLogger("org.eclipse.jetty").setLevel(Level.WARN);

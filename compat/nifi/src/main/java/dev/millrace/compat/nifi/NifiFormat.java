@@ -2,6 +2,7 @@ package dev.millrace.compat.nifi;
 
 import dev.millrace.compat.nifi.read.MalformedException;
 import dev.millrace.compat.nifi.read.NifiFile;
+import dev.millrace.compat.nifi.translate.Result;
 import dev.millrace.compat.nifi.translate.Translator;
 import dev.millrace.compat.nifi.types.Types;
 import dev.millrace.flow.model.FlowFormat;
@@ -9,6 +10,7 @@ import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problem;
 import java.io.IOException;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads NiFi's flow definitions, registry snapshots, XML templates, and its own {@code flow.json} and {@code flow.xml}. */
@@ -21,7 +23,9 @@ public final class NifiFormat implements FlowFormat {
     @Override
     public Node.Fields read(Request request, Consumer<Problem> problems) throws IOException {
         try {
-            return Translator.translate(NifiFile.read(request.file()), Types.all(), problems);
+            Result result = Translator.translate(NifiFile.read(request.file()), Types.all(), Set.of());
+            result.problems().forEach(problems);
+            return result.flow();
         } catch (MalformedException e) {
             problems.accept(e.problem());
             return Nodes.fields(e.problem().location()).build();

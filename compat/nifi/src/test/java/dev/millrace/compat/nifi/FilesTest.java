@@ -23,7 +23,8 @@ final class FilesTest {
             {"name": "top", "variables": {"greeting": "hé"},
              "processors": [{"identifier": "p", "name": "make", "type": "org.apache.nifi.x.GenerateFlowFile",
                "properties": {"generate-ff-custom-text": "${greeting}", "mime-type": null},
-               "schedulingPeriod": "5 min", "scheduledState": "RUNNING"}],
+               "schedulingPeriod": "5 min", "scheduledState": "RUNNING", "position": {"x": 10.4, "y": -20}}],
+             "labels": [{"label": "Read #{me}", "position": {"x": 0, "y": 1}, "width": 90, "height": 40, "style": {"background-color": "#fff7d7"}}],
              "connections": [{"source": {"id": "p"}, "destination": {"id": "i", "groupId": "g"},
                "selectedRelationships": ["success"], "backPressureObjectThreshold": 20000}],
              "processGroups": [{"identifier": "g", "name": "inner",
@@ -41,7 +42,9 @@ final class FilesTest {
                   <entry><key>generate-ff-custom-text</key><value>${greeting}</value></entry>
                   <entry><key>mime-type</key></entry></properties></config>
                 <relationships><autoTerminate>false</autoTerminate><name>success</name></relationships>
-                <state>STOPPED</state></processors>
+                <state>STOPPED</state><position><x>10.4</x><y>-20</y></position></processors><labels>
+                <position><x>0</x><y>1</y></position><label>Read #{me}</label><width>90</width><height>40</height>
+                <style><entry><key>background-color</key><value>#fff7d7</value></entry></style></labels>
               <connections><source><id>p</id></source><destination><id>i</id><groupId>g</groupId></destination>
                 <selectedRelationships>success</selectedRelationships>
                 <backPressureObjectThreshold>20000</backPressureObjectThreshold></connections>
@@ -56,7 +59,10 @@ final class FilesTest {
             <flowController><rootGroup><name>top</name><variable name="greeting" value="hé"/>
               <processor><id>p</id><name>make</name><class>org.apache.nifi.x.GenerateFlowFile</class>
                 <schedulingPeriod>5 min</schedulingPeriod><scheduledState>RUNNING</scheduledState>
-                <property><name>generate-ff-custom-text</name><value>${greeting}</value></property></processor>
+                <property><name>generate-ff-custom-text</name><value>${greeting}</value></property>
+                <position x="10.4" y="-20"/></processor>
+              <label><position x="0" y="1"/><size width="90" height="40"/><value>Read #{me}</value>
+                <styles><style name="background-color">#fff7d7</style></styles></label>
               <connection><sourceId>p</sourceId><destinationId>i</destinationId><destinationGroupId>g</destinationGroupId>
                 <relationship>success</relationship><maxWorkQueueSize>20000</maxWorkQueueSize></connection>
               <processGroup><id>g</id><name>inner</name>
@@ -94,6 +100,9 @@ final class FilesTest {
         assertThat(definition.at("parameters", "greeting")).isEqualTo("hé");
         assertThat(definition.at("groups", "inner", "processors", "log", "from", "max-count"))
                 .isEqualTo("20000");
+        assertThat(definition.at("layout"))
+                .hasToString("{positions={make={x=10, y=-20}}, labels={note-1={x=0, y=1, width=90, height=40,"
+                        + " color=#fff7d7, text=Read ##{me}}}}");
         for (byte[] other : List.of(
                 ("\uFEFF" + DEFINITION.replace("\n", "\r\n")).getBytes(UTF_8),
                 DEFINITION.getBytes(UTF_16),
@@ -116,15 +125,15 @@ final class FilesTest {
 
     @Test
     void namesTheCauseOfEachDamage() throws IOException {
-        assertRefused(DEFINITION.substring(0, DEFINITION.indexOf("\"connections\"")), 5, "ends in the middle");
+        assertRefused(DEFINITION.substring(0, DEFINITION.indexOf("\"connections\"")), 6, "ends in the middle");
         assertRefused(DEFINITION.replace("\"5 min\"", "hunter2"), 4, "text needs double quotes");
-        assertRefused(DEFINITION + DEFINITION, 11, "More text follows");
-        assertRefused(DEFINITION.replace("[\"success\"], \"back", "7, \"back"), 6, "NiFi writes a list here");
+        assertRefused(DEFINITION + DEFINITION, 12, "More text follows");
+        assertRefused(DEFINITION.replace("[\"success\"], \"back", "7, \"back"), 7, "NiFi writes a list here");
         assertRefused("{\"name\": \"package\"}", 1, "not a NiFi flow");
         assertRefused("{\"a\": " + "[".repeat(5000), 1, "nested deeper than 200");
         assertRefused("<a>".repeat(5000), 1, "nested deeper than 200");
         assertRefused("<project/>", 1, "starts with <project>");
-        assertRefused(TEMPLATE.replace("</snippet>", ""), 19, "not valid XML");
+        assertRefused(TEMPLATE.replace("</snippet>", ""), 21, "not valid XML");
         assertRefused("<!DOCTYPE t [<!ENTITY e 'x'>]><template><snippet>&e;</snippet></template>", 1, "DOCTYPE");
         assertRefused(DEFINITION.getBytes(ISO_8859_1), 1, "not UTF-8");
         assertRefused(Arrays.copyOf(gzip(DEFINITION.getBytes(UTF_8)), 100), 1, "damaged or cut short");

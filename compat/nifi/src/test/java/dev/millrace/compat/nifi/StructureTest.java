@@ -124,6 +124,24 @@ final class StructureTest {
     }
 
     @Test
+    void keepsPrioritisersAndExpiry() {
+        String nifis = "org.apache.nifi.prioritizer.";
+        flow.connect(flow.source("make", "x"), flow.end("log"))
+                .put("flowFileExpiration", "5 min")
+                .list(
+                        "prioritizers",
+                        nifis + "PriorityAttributePrioritizer",
+                        nifis + "FirstInFirstOutPrioritizer",
+                        nifis + "NewestFlowFileFirstPrioritizer");
+
+        Translated result = translate();
+
+        assertThat(result.problems()).isEmpty();
+        assertThat(result.at("processors", "log", "from"))
+                .isEqualTo(Map.of("processor", "make", "order", List.of("priority"), "expire-after", "5 min"));
+    }
+
+    @Test
     void countsAndWarnsOfAutoTerminatedFailure() {
         flow.source("make", "longer than allowed")
                 .to(flow.processor("ReplaceText", "edit", "Maximum Buffer Size", "4 B")
@@ -167,8 +185,8 @@ final class StructureTest {
         Part slack = flow.processor("PutSlack", "tell");
         Part count = flow.processor("UpdateAttribute", "count", "Store State", "Store state locally");
         Part split = flow.processor("SplitText", "split", "Line Split Count", "1", "Novel Option", "secret value");
-        flow.connect(flow.source("make", "x"), slack).put("flowFileExpiration", "5 min");
-        flow.connect(slack, count).list("prioritizers", "org.apache.nifi.prioritizer.NewestFlowFileFirstPrioritizer");
+        flow.connect(flow.source("make", "x"), slack);
+        flow.connect(slack, count).list("prioritizers", "com.example.RandomPrioritizer");
         count.to(split).to(flow.processor("com.example.PutFile", "own"), "splits");
         Path file = flow.write(folder);
         List<String> lines = Files.readAllLines(file);
@@ -181,8 +199,7 @@ final class StructureTest {
                 "Store State", "UpdateAttribute 'count': 'Store State' is 'Store state locally'",
                 "Novel Option", "SplitText 'split': 'Novel Option' is set",
                 "com.example.PutFile", "the processor com.example.PutFile",
-                "flowFileExpiration", "'FlowFile Expiration' of 5 min",
-                "prioritizers", "NewestFlowFileFirstPrioritizer");
+                "prioritizers", "com.example.RandomPrioritizer");
         assertThat(problems).hasSameSizeAs(messageByLine.keySet());
         messageByLine.forEach((line, message) -> assertThat(problems)
                 .filteredOn(problem -> lines.get(problem.location().line() - 1).contains(line))
@@ -255,6 +272,7 @@ final class StructureTest {
         flow.processor("GenerateFlowFile", "flood")
                 .put("schedulingPeriod", "0 sec")
                 .terminate("success");
+        flow.source("once", "x").put("schedulingPeriod", "999999999 days").terminate("success");
         flow.processor("ListFile", "watch", "Input Directory", "in").terminate("success");
         flow.processor("GetFile", "poll", "Input Directory", "in", "Polling Interval", "30 sec")
                 .put("schedulingPeriod", "1 sec")
@@ -268,6 +286,7 @@ final class StructureTest {
 
         assertThat(result.errors()).isEmpty();
         assertThat(result.at("processors", "flood", "every")).isEqualTo("0 sec");
+        assertThat(result.at("processors", "once", "every")).isEqualTo("36500d");
         assertThat(result.at("processors", "watch", "every")).isNull();
         assertThat(result.at("processors", "poll", "every")).isEqualTo("30 sec");
         assertThat(result.at("processors", "save", "retry"))

@@ -3,7 +3,9 @@ package dev.millrace.compat.nifi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.compat.nifi.Group.Part;
+import dev.millrace.compat.nifi.translate.Collecting;
 import dev.millrace.compat.nifi.translate.Mapping;
+import dev.millrace.compat.nifi.translate.SupportTable;
 import dev.millrace.compat.nifi.types.Types;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.model.Node;
@@ -13,6 +15,7 @@ import dev.millrace.flow.plan.ProcessorPlan;
 import dev.millrace.flow.tidy.Tidy;
 import dev.millrace.flow.yaml.YamlReader;
 import dev.millrace.flow.yaml.YamlWriter;
+import dev.millrace.testkit.Meaning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Translates and imports every case of {@code types.yaml}, and checks it against the real settings. */
+/** Translates and imports every case of the files in {@code types}, and checks it against the real settings. */
 final class TypesTest {
     private static final Map<String, List<String>> SERVICES = Map.of(
             "reader", List.of("JsonTreeReader"),
@@ -64,11 +67,16 @@ final class TypesTest {
     }
 
     static List<Case> cases() throws IOException {
-        String yaml = Files.readString(Path.of("src/test/resources/types.yaml"));
+        List<Node> entries = new ArrayList<>();
+        try (Stream<Path> files = Files.list(Path.of("src/test/resources/types"))) {
+            for (Path file : files.sorted().toList()) {
+                Node list = YamlReader.read(file.toString(), Files.readString(file), new Problems())
+                        .orElseThrow();
+                entries.addAll(((Node.Items) list).items());
+            }
+        }
         List<Case> cases = new ArrayList<>();
-        for (Node node : ((Node.Items)
-                        YamlReader.read("types.yaml", yaml, new Problems()).orElseThrow())
-                .items()) {
+        for (Node node : entries) {
             Map<?, ?> entry = (Map<?, ?>) Translated.plain(node);
             for (Object type : entry.get("types") instanceof List<?> list ? list : List.of(entry.get("types"))) {
                 for (String spelling : entry.containsKey("one") ? List.of("one", "two") : List.of("both")) {
@@ -85,12 +93,28 @@ final class TypesTest {
     }
 
     @Test
-    void everyTypeHasACaseAndIsInTheGuide() throws IOException {
-        List<String> types = Types.all().stream().map(Mapping::nifiType).toList();
+    void everyTypeHasACase() throws IOException {
+        List<String> types = Types.all().stream()
+                .map(Mapping::nifiType)
+                .filter(type -> !type.equals(Collecting.TYPE))
+                .toList();
 
         assertThat(cases()).extracting(Case::type).containsAll(types);
-        assertThat(Files.readString(Path.of("../../docs/from-nifi.md")))
-                .contains(types.stream().map(type -> type.replaceAll("_.*", "")).toList());
+    }
+
+    @Test
+    void theGuideEndsWithTheTableOfTheMappings() throws IOException {
+        Path guide = Path.of("../../docs/from-nifi.md");
+        String table = SupportTable.markdown(Types.all());
+        String text = Files.readString(guide);
+        String expected = text.substring(0, text.indexOf(table.lines().findFirst().orElseThrow())) + table;
+        if (System.getProperty("millrace.regenerate") != null) {
+            Files.writeString(guide, expected);
+        }
+
+        assertThat(Files.readString(guide).equals(expected))
+                .as("the guide is up to date; run this test with -Dmillrace.regenerate")
+                .isTrue();
     }
 
     @ParameterizedTest
@@ -109,10 +133,8 @@ final class TypesTest {
         assertThat(settings).isEqualTo(example.gives());
         assertThat(imported.problems()).noneMatch(problem -> problem.severity() == Problem.Severity.ERROR);
         assertThat(imported.plan().orElseThrow().processors()).noneMatch(ProcessorPlan::disabled);
-        assertThat(imported.plan().orElseThrow())
-                .usingRecursiveComparison()
-                .ignoringFields("processors.factory", "services.factory")
-                .isEqualTo(Translated.LOADER.load(file).plan().orElseThrow());
+        assertThat(Meaning.of(imported.plan().orElseThrow()))
+                .isEqualTo(Meaning.of(Translated.LOADER.load(file).plan().orElseThrow()));
     }
 
     private static Group flowWith(Case example) {
@@ -128,7 +150,7 @@ final class TypesTest {
                 "JsonTreeReader", "named", "Schema Access Strategy", "schema-name", "Schema Registry", "id-registry");
         List<String> user = example.service() == null ? List.of(example.type()) : USERS.get(example.service());
         Part processor = flow.processor(user.get(0), "it", rest(user))
-                .terminate("success", "splits", "original", "matched", "unmatched", "big");
+                .terminate("success", "splits", "original", "matched", "unmatched", "big", "split", "sql");
         if (example.service() == null) {
             processor.put("properties", example.properties());
         }

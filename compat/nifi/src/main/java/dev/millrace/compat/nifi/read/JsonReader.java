@@ -17,7 +17,7 @@ import java.util.Set;
 /** Reads JSON into a tree in which every value knows its line. */
 final class JsonReader {
     /** Objects that are most of a file, and say nothing about what the flow does. */
-    private static final Set<String> SKIPPED = Set.of("propertyDescriptors", "position", "style", "bends", "labels");
+    private static final Set<String> SKIPPED = Set.of("propertyDescriptors", "bends");
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)

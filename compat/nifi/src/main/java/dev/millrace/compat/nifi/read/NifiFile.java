@@ -1,6 +1,7 @@
 package dev.millrace.compat.nifi.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -31,7 +33,7 @@ public record NifiFile(Element top, Element root, boolean isLive) {
 
     /** A flow of Millrace's own may be written as JSON too, and then starts with one of its keys. */
     private static final Pattern JSON_START =
-            Pattern.compile("\\{\\s*\"(?!(parameters|services|templates|processors|groups|\\$schema)\")");
+            Pattern.compile("\\{\\s*\"(?!(parameters|services|templates|processors|groups|layout|\\$schema)\")");
 
     /** Whether a file that starts with these bytes is gzip, XML, or JSON that is not a Millrace flow. */
     public static boolean looksLikeOne(byte[] start) {
@@ -57,6 +59,7 @@ public record NifiFile(Element top, Element root, boolean isLive) {
                         Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())))
                 .orElse(top);
         top = top.has("content") ? top.object("content") : top;
+        top = top.has("versionedFlowSnapshot") ? top.object("versionedFlowSnapshot") : top;
         top = top.has("flowSnapshot") ? top.object("flowSnapshot") : top;
         if (top.has("rootGroup")) {
             return new NifiFile(top, top.object("rootGroup"), true);
@@ -68,6 +71,40 @@ public record NifiFile(Element top, Element root, boolean isLive) {
                 start,
                 "This JSON is not a NiFi flow, as it has neither 'flowContents' nor 'rootGroup'."
                         + " In NiFi, choose 'Download flow definition' on the process group.");
+    }
+
+    /** A flow with nothing in it. */
+    public static NifiFile empty() {
+        Element nothing = new Element(new Node.Fields(List.of(), new Location("", 1, 1)));
+        return new NifiFile(nothing, nothing, false);
+    }
+
+    /** Reads an answer of NiFi's REST API, or throws {@link MalformedException}. */
+    public static Element answer(String address, byte[] json) throws IOException {
+        if (JsonReader.read(address, json) instanceof Node.Fields fields) {
+            return new Element(fields);
+        }
+        throw new MalformedException(new Location(address, 1, 1), "This is not a JSON object.");
+    }
+
+    /** The folder of local state that a {@code state-management.xml} names. It may throw {@link MalformedException}. */
+    public static Optional<String> stateFolder(Path management) throws IOException {
+        return XmlElement.read(management.toString(), Files.readAllBytes(management))
+                .all("local-provider/property")
+                .stream()
+                .filter(property ->
+                        property.all("name").stream().anyMatch(name -> name.text().equals("Directory")))
+                .map(property -> property.text().strip())
+                .findFirst();
+    }
+
+    /** Reads the advanced rules of an UpdateAttribute, or throws {@link MalformedException}. */
+    public static Element rules(String annotation) {
+        try {
+            return new Element((Node.Fields) XmlFlows.criteria(XmlElement.read("", annotation.strip().getBytes(UTF_8))));
+        } catch (IOException e) {
+            throw new MalformedException(new Location("", 1, 1), "This is not valid XML: " + e.getMessage());
+        }
     }
 
     static MalformedException tooDeep(Location place) {

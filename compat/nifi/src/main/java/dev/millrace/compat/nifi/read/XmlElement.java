@@ -24,6 +24,8 @@ final class XmlElement {
     private final StringBuilder text = new StringBuilder(0);
     private final List<XmlElement> children = new ArrayList<>(0);
 
+    private boolean hasElements;
+
     private XmlElement(String name, Location location) {
         this.name = name;
         this.location = location;
@@ -99,12 +101,13 @@ final class XmlElement {
                 element.children.add(attribute);
             }
             open.element().children.add(element);
+            open.element().hasElements = true;
             open.push(element);
         }
 
         @Override
         public void characters(char[] characters, int start, int length) {
-            if (open.element().children.isEmpty()) {
+            if (!open.element().hasElements) {
                 open.element().text.append(characters, start, length);
             }
         }

@@ -32,6 +32,7 @@ final class XmlFlows {
                 .object("rootGroup", XmlFlows::group, "rootGroup")
                 .list("parameterContexts", XmlFlows::context, "parameterContexts/parameterContext")
                 .list("reportingTasks", XmlFlows::component, "reportingTasks/reportingTask")
+                .list("parameterProviders", XmlFlows::component, "parameterProviders/parameterProvider")
                 .build();
     }
 
@@ -48,6 +49,7 @@ final class XmlFlows {
                 .inside("inputPorts", XmlFlows::component, "inputPort")
                 .inside("outputPorts", XmlFlows::component, "outputPort")
                 .inside("funnels", XmlFlows::component, "funnel")
+                .inside("labels", XmlFlows::label, "label")
                 .inside("remoteProcessGroups", XmlFlows::component, "remoteProcessGroup")
                 .build();
     }
@@ -60,6 +62,7 @@ final class XmlFlows {
                 .text("scheduledState", "state", "scheduledState")
                 .text("schedulingStrategy", "config/schedulingStrategy", "schedulingStrategy")
                 .text("schedulingPeriod", "config/schedulingPeriod", "schedulingPeriod")
+                .text("allowRemoteAccess", "allowRemoteAccess")
                 .text("executionNode", "config/executionNode", "executionNode")
                 .text("penaltyDuration", "config/penaltyDuration", "penalizationPeriod")
                 .text("yieldDuration", "config/yieldDuration", "yieldPeriod")
@@ -110,7 +113,43 @@ final class XmlFlows {
     }
 
     private static XmlFlows named(XmlElement element) {
-        return new XmlFlows(element).text("identifier", "id").text("name", "name");
+        return new XmlFlows(element)
+                .text("identifier", "id")
+                .text("name", "name")
+                .object(
+                        "position",
+                        position -> new XmlFlows(position)
+                                .text("x", "x")
+                                .text("y", "y")
+                                .build(),
+                        "position");
+    }
+
+    private static Node label(XmlElement label) {
+        return named(label)
+                .text("label", "label", "value")
+                .text("width", "width", "size/width")
+                .text("height", "height", "size/height")
+                .map("style", "style/entry", "styles/style")
+                .build();
+    }
+
+    /** UpdateAttribute keeps its advanced rules as XML of their own, whatever the file's form is. */
+    static Node criteria(XmlElement criteria) {
+        Function<XmlElement, Node> action = element -> new XmlFlows(element)
+                .text("attribute", "attribute")
+                .text("value", "value")
+                .build();
+        return new XmlFlows(criteria)
+                .text("flowFilePolicy", "flowFilePolicy")
+                .list(
+                        "rules",
+                        rule -> named(rule)
+                                .list("conditions", XmlFlows::value, "conditions/expression")
+                                .list("actions", action, "actions")
+                                .build(),
+                        "rules")
+                .build();
     }
 
     private static Node value(XmlElement element) {
@@ -140,7 +179,9 @@ final class XmlFlows {
         Nodes.Builder entries = Nodes.fields(source.location);
         at(paths).forEach(entry -> {
             Optional<XmlElement> name = entry.first("key").or(() -> entry.first("name"));
-            entry.first("value").ifPresent(value -> name.ifPresent(known -> entries.put(known.text(), value(value))));
+            entry.first("value")
+                    .or(() -> Optional.of(entry).filter(style -> style.name.equals("style")))
+                    .ifPresent(value -> name.ifPresent(known -> entries.put(known.text(), value(value))));
         });
         result.put(key, entries.build());
         return this;
@@ -152,7 +193,9 @@ final class XmlFlows {
                         .anyMatch(flag -> flag.text().equals("true")))
                 .flatMap(relationship -> relationship.first("name").stream());
         List<Node> names =
-                Stream.concat(flagged, at(inFlowXml)).map(XmlFlows::value).toList();
+                Stream.concat(flagged, at(inFlowXml, "config/" + key))
+                .map(XmlFlows::value)
+                .toList();
         result.put(key, new Node.Items(names, source.location));
         return this;
     }

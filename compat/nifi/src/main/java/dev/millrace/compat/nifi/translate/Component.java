@@ -6,9 +6,11 @@ import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Suggestions;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -38,8 +40,18 @@ public final class Component {
     @Nullable
     Property pollingInterval;
 
+    /** The names here of the relationships that NiFi calls otherwise, by NiFi's names. */
+    final Map<String, String> aliases = new HashMap<>();
+
+    final Trace trace = new Trace();
+
+    /** Its type here, where that is not its mapping's. */
     @Nullable
-    String failureAlias;
+    String otherType;
+
+    /** Its place among the connections, which a service has not. */
+    @Nullable
+    Vertex vertex;
 
     private final Translation translation;
     private final Element properties;
@@ -61,6 +73,11 @@ public final class Component {
      * Record Reader}, so the former spelling of each name is tried too.
      */
     public Property property(String... names) {
+        trace.taken(names);
+        return take(names);
+    }
+
+    private Property take(String... names) {
         Optional<String> key = Stream.concat(Stream.of(names), Stream.of(names).map(Component::hyphenated))
                 .filter(properties::has)
                 .findFirst();
@@ -71,6 +88,7 @@ public final class Component {
 
     /** Takes the remaining properties whose names start with a prefix, under the rest of their names. */
     public List<Property> dynamic(String prefix) {
+        trace.dynamic(prefix);
         List<String> keys =
                 untaken.stream().filter(key -> key.startsWith(prefix)).toList();
         keys.forEach(untaken::remove);
@@ -80,7 +98,8 @@ public final class Component {
     /** Takes properties that only tune, and reports those that are set. */
     public void superseded(String... names) {
         for (String each : names) {
-            if (property(each).isSet()) {
+            trace.superseded(each);
+            if (take(each).isSet()) {
                 supersede(each);
             }
         }
@@ -88,7 +107,7 @@ public final class Component {
 
     /** Takes properties that, with the values of the others, have no effect in NiFi either. */
     public void unused(String... names) {
-        Stream.of(names).forEach(this::property);
+        Stream.of(names).forEach(this::take);
     }
 
     /** Sets a setting. A path such as {@code cluster.masters} is one of an inner mapping. */
@@ -139,7 +158,35 @@ public final class Component {
 
     /** Gives NiFi's name for what is {@code failure} here. */
     public void failureIsCalled(String nifiName) {
-        failureAlias = nifiName;
+        relationshipIsCalled("failure", nifiName);
+    }
+
+    /** Gives NiFi's name for a relationship. Several of NiFi's may be one here. */
+    public void relationshipIsCalled(String here, String nifiName) {
+        aliases.put(nifiName, here);
+    }
+
+    /** Makes it another type than its mapping says. */
+    public void becomes(String type) {
+        otherType = type;
+    }
+
+    /** The other processors that feed it, through any funnels and ports. */
+    public List<Neighbour> feeders() {
+        return vertex == null ? List.of() : vertex.feeders();
+    }
+
+    /** The other processors that it feeds, through any funnels and ports. */
+    public List<Neighbour> takers() {
+        return vertex == null ? List.of() : vertex.takers();
+    }
+
+    /** Takes settings from the properties of a neighbour, whose own mapping answers for the rest of them. */
+    public void adopt(Neighbour neighbour, Consumer<Component> mapping) {
+        Component other = new Component(neighbour.element(), neighbour.scope, neighbour.name(), translation);
+        mapping.accept(other);
+        settings.setAll(other.settings);
+        broken |= other.broken;
     }
 
     /** Adds a step behind the processor, which sets attributes that NiFi's would have set. */
@@ -192,6 +239,7 @@ public final class Component {
     /** Applies a mapping, and reports each property that it does not know. */
     void translate(Consumer<Component> mapping) {
         mapping.accept(this);
+        trace.end();
         dynamic("").forEach(unknown -> unknown.refuse("Remove it if the flow can do without it."));
     }
 

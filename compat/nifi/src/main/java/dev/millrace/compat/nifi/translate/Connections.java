@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -21,17 +22,27 @@ import java.util.stream.Stream;
 
 /** Finds what feeds each processor. Funnels and ports only pass FlowFiles on, so connections lead straight through them. */
 final class Connections {
-    private static final Set<String> IN_ORDER = Set.of("FirstInFirstOutPrioritizer", "OldestFlowFileFirstPrioritizer");
+    private static final String IN_ORDER = "FirstInFirstOutPrioritizer";
+    private static final Map<String, String> ORDERS = Map.of(
+            "PriorityAttributePrioritizer", "priority",
+            "OldestFlowFileFirstPrioritizer", "oldest-first",
+            "NewestFlowFileFirstPrioritizer", "newest-first");
 
     /** One relationship that reaches a processor, with the most that any connection on its way may hold. */
     record Feed(Vertex from, String relationship, Limits limits, Location location) {}
 
-    record Limits(long count, long bytes) {
+    /** @param expiry the age at which FlowFiles are dropped, or nothing */
+    record Limits(long count, long bytes, List<String> order, String expiry) {
         private static final Limits USUAL =
-                new Limits(ConnectionPlan.DEFAULT_MAX_COUNT, ConnectionPlan.DEFAULT_MAX_BYTES);
+                new Limits(ConnectionPlan.DEFAULT_MAX_COUNT, ConnectionPlan.DEFAULT_MAX_BYTES, List.of(), "");
 
-        private Limits max(Limits other) {
-            return new Limits(Math.max(count, other.count), Math.max(bytes, other.bytes));
+        /** Data waits in the last connection of its way first, so that one decides its order and expiry. */
+        private Limits behind(Limits earlier) {
+            return new Limits(
+                    Math.max(count, earlier.count),
+                    Math.max(bytes, earlier.bytes),
+                    order.isEmpty() ? earlier.order : order,
+                    expiry);
         }
 
         /** One entry of {@code from}, in the short form if that says it all. */
@@ -45,6 +56,12 @@ final class Connections {
             }
             if (bytes != USUAL.bytes) {
                 entry.put("max-size", new DataSize(bytes).toString());
+            }
+            if (!order.isEmpty()) {
+                entry.put("order", Nodes.literals(order, location));
+            }
+            if (!expiry.isEmpty()) {
+                entry.put("expire-after", expiry);
             }
             return entry.build();
         }
@@ -92,7 +109,7 @@ final class Connections {
                 }
             } else if (passed.add(from)) {
                 from.incoming.forEach(edge ->
-                        open.add(new Step(edge, step.limits().max(limits(edge.element())))));
+                        open.add(new Step(edge, behind(step.limits(), edge))));
             } else {
                 twice(from, to, place);
             }
@@ -101,6 +118,18 @@ final class Connections {
                 .thenComparing(feed -> feed.from().name)
                 .thenComparing(Feed::relationship));
         return feeds;
+    }
+
+    private Limits behind(Limits later, Edge edge) {
+        Limits earlier = limits(edge.element());
+        if (!earlier.expiry().isEmpty() && later.expiry().isEmpty()) {
+            problems.warning(
+                    edge.element().placeOf("flowFileExpiration"),
+                    ("The 'FlowFile Expiration' between '%s' and '%s' is not applied, as the data waits further on."
+                                    + " Set it on the connection that leads into the processor.")
+                            .formatted(edge.from().name, edge.to().name));
+        }
+        return later.behind(earlier);
     }
 
     private void twice(Vertex from, Vertex to, Location place) {
@@ -122,7 +151,9 @@ final class Connections {
                 .flatMap(scopes -> scopes)
                 .flatMap(candidate -> candidate.vertex(id).stream())
                 .findFirst();
-        if (vertex.isEmpty() && !end.text("type", "").startsWith("REMOTE")) {
+        if (vertex.isEmpty() && end.text("type", "").startsWith("REMOTE")) {
+            return Optional.of(scope.remotePort(end));
+        } else if (vertex.isEmpty()) {
             problems.error(
                     end.location(),
                     "A connection ends at '" + end.text("name", id)
@@ -134,20 +165,12 @@ final class Connections {
     private void check(Edge edge) {
         Element connection = edge.element();
         String subject = "The connection from '" + edge.from().name + "' to '" + edge.to().name + "'";
-        String expiration = connection.text("flowFileExpiration", "0 sec");
-        if (!Schedules.isZero(expiration)) {
-            problems.error(
-                    connection.placeOf("flowFileExpiration"),
-                    subject + " has a 'FlowFile Expiration' of " + expiration
-                            + ", which Millrace does not implement: queued data never expires. Set it to 0 sec.");
-        }
-        for (String prioritizer : connection.texts("prioritizers")) {
-            String name = prioritizer.substring(prioritizer.lastIndexOf('.') + 1);
-            if (!IN_ORDER.contains(name)) {
+        for (String name : prioritizers(connection)) {
+            if (!ORDERS.containsKey(name)) {
                 problems.error(
                         connection.placeOf("prioritizers"),
                         subject + " has the " + name
-                                + ", which Millrace does not implement: queues keep the order of arrival. Remove it.");
+                                + ", which Millrace does not implement. It has NiFi's own four. Remove it.");
             }
         }
         if (!connection.text("loadBalanceStrategy", "DO_NOT_LOAD_BALANCE").equals("DO_NOT_LOAD_BALANCE")) {
@@ -157,6 +180,14 @@ final class Connections {
         }
     }
 
+    /** The order of arrival leaves no ties, so a prioritiser behind it has no effect. */
+    private static List<String> prioritizers(Element connection) {
+        return connection.texts("prioritizers").stream()
+                .map(name -> name.replaceFirst("^org\\.apache\\.nifi\\..*\\.", ""))
+                .takeWhile(name -> !name.equals(IN_ORDER))
+                .toList();
+    }
+
     /** NiFi's 0 means no limit. A queue that has one loses nothing, so that becomes the usual limit. */
     private Limits limits(Element connection) {
         String count = connection.text("backPressureObjectThreshold", "0");
@@ -164,7 +195,17 @@ final class Connections {
         try {
             long most = Long.parseLong(count.strip());
             long bytes = DataSize.parse(size).bytes();
-            return new Limits(most > 0 ? most : Limits.USUAL.count(), bytes > 0 ? bytes : Limits.USUAL.bytes());
+            return new Limits(
+                    most > 0 ? most : Limits.USUAL.count(),
+                    bytes > 0 ? bytes : Limits.USUAL.bytes(),
+                    prioritizers(connection).stream()
+                            .filter(ORDERS::containsKey)
+                            .map(ORDERS::get)
+                            .toList(),
+                    connection
+                            .text("flowFileExpiration")
+                            .filter(age -> !Schedules.isZero(age))
+                            .orElse(""));
         } catch (IllegalArgumentException e) {
             problems.error(
                     connection.placeOf("backPressureObjectThreshold"),

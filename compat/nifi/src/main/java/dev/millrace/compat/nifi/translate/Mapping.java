@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 /**
  * How one of NiFi's types is translated.
  *
- * @param nifiType the simple name of NiFi's class
+ * @param nifiType the simple name of NiFi's class, or the full name of a class from elsewhere
  * @param type the Millrace type that it becomes
  * @param properties takes each property that it knows from the component. One that it leaves is an error
  */

@@ -79,6 +79,9 @@ final class Parameters {
         if (parameter.text("sensitive", "").equals("true")) {
             return secret(name, context, parameter.text("value").filter(value -> !isEncrypted(value)), place);
         }
+        if (parameter.text("provided", "").equals("true") && !parameter.has("value")) {
+            return new Parameter(name, Optional.empty(), Nodes.fields(place).build(), List.of("provided", context));
+        }
         // In NiFi, a parameter that is declared without a value stands for no text.
         return known(name, parameter.text("value", ""), parameter.placeOf("value"));
     }

@@ -1,5 +1,6 @@
 package dev.millrace.compat.nifi.translate;
 
+import dev.millrace.compat.nifi.read.Element;
 import dev.millrace.compat.nifi.translate.Connections.Feed;
 import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
@@ -7,9 +8,12 @@ import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Suggestions;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Translates processors, and the funnels and ports at which data stops. */
 final class Processors {
@@ -19,9 +23,13 @@ final class Processors {
      * @param outlet the name that others take its results from
      */
     private record Translated(Component component, Mapping mapping, String outlet) {
+        String type() {
+            return Objects.requireNonNullElse(component.otherType, mapping.type());
+        }
+
         /** The name here of one of NiFi's relationships, if anything can come out of it. */
         Optional<String> relationship(String inNifi) {
-            return Optional.of(inNifi.equals(component.failureAlias) ? "failure" : inNifi)
+            return Optional.of(component.aliases.getOrDefault(inNifi, inNifi))
                     .filter(component.relationships::contains);
         }
 
@@ -46,15 +54,16 @@ final class Processors {
 
     /** Translates the properties of a processor. That must be done for all before any is added. */
     void translate(Vertex vertex) {
-        Optional<Mapping> mapping = translation
-                .mapping(vertex.element)
-                .filter(found -> !found.role().isService());
+        Optional<Mapping> mapping = vertex.fetch != null
+                ? Optional.of(translation.mapping(Collecting.TYPE))
+                : translation.mapping(vertex.element).filter(found -> !found.role().isService());
         if (mapping.isEmpty()) {
             translation.problems.error(
                     vertex.element.placeOf("type"), Translation.lacks("processor", vertex.element, vertex.name));
             return;
         }
         Component component = new Component(vertex.element, vertex.scope, vertex.name, translation);
+        component.vertex = vertex;
         component.translate(mapping.get().properties());
         if (mapping.get().role() == Mapping.Role.SCRIPT) {
             translation.services.offerPoolsTo(vertex.scope);
@@ -69,7 +78,21 @@ final class Processors {
 
     /** Whether a vertex is in the result. A funnel or port is only where FlowFiles wait in front of it. */
     boolean stays(Vertex vertex) {
-        return vertex.isProcessor() || (!vertex.incoming.isEmpty() && (vertex.outgoing.isEmpty() || isStopped(vertex)));
+        return vertex.isProcessor()
+                || vertex.kind == Vertex.Kind.REMOTE_PORT
+                || (!vertex.incoming.isEmpty() && (vertex.outgoing.isEmpty() || isStopped(vertex)));
+    }
+
+    /** The type that a processor has here, unless it is a placeholder. */
+    Optional<String> type(Vertex vertex) {
+        return Optional.ofNullable(translated.get(vertex)).map(Translated::type);
+    }
+
+    /** The step behind a processor that NiFi did not have. */
+    Optional<String> addedStep(Vertex vertex) {
+        return Optional.ofNullable(translated.get(vertex))
+                .map(Translated::outlet)
+                .filter(outlet -> !outlet.equals(vertex.name));
     }
 
     boolean anyRuns() {
@@ -84,18 +107,19 @@ final class Processors {
             return;
         }
         Component component = known.component();
-        Nodes.Builder body = start(known.mapping().type(), from, component.location());
+        Nodes.Builder body = start(known.type(), from, component.location());
         component.settings.addTo(body);
         Schedules.addSchedule(component, known.mapping().role(), !vertex.incoming.isEmpty(), body);
         List<String> looping =
                 component.failures.stream().filter(vertex::getsBack).toList();
         Schedules.addRetry(component, known.relationships(vertex.element.texts("retriedRelationships")), looping, body);
         List<String> connected = known.relationships(vertex.connected());
-        List<String> dropped =
-                new ArrayList<>(known.relationships(vertex.element.texts("autoTerminatedRelationships")));
+        Element ending = Objects.requireNonNullElse(vertex.fetch, vertex).element;
+        List<String> dropped = new ArrayList<>(known.relationships(ending.texts("autoTerminatedRelationships")));
         dropped.removeAll(connected);
-        Location drop = vertex.element.placeOf("autoTerminatedRelationships");
-        if (isStopped(vertex) || lacksInput(vertex, known, from) || lacksOutput(component, connected, dropped)) {
+        Location drop = ending.placeOf("autoTerminatedRelationships");
+        boolean stopped = isStopped(vertex) || (vertex.fetch != null && isStopped(vertex.fetch));
+        if (stopped || lacksInput(vertex, known, from) || lacksOutput(component, connected, dropped)) {
             body.put("disabled", "true");
         } else {
             anyRuns = true;
@@ -127,7 +151,7 @@ final class Processors {
                     "relationships",
                     Nodes.literals(vertex.isProcessor() ? vertex.connected() : List.of("success"), place));
         }
-        if (!vertex.isProcessor()) {
+        if (!vertex.isProcessor() && vertex.kind != Vertex.Kind.REMOTE_PORT) {
             translation.problems.note(
                     place,
                     "The %s '%s' %s, so FlowFiles wait in front of it, as in NiFi."
@@ -153,8 +177,12 @@ final class Processors {
 
     private List<Node> from(Vertex to) {
         List<Node> entries = new ArrayList<>();
+        Set<String> taken = new HashSet<>();
         for (Feed feed : connections.feeds(to, this::stays)) {
-            reference(feed, to).ifPresent(reference -> entries.add(feed.limits().entry(reference, feed.location())));
+            // Two of NiFi's relationships may be one here.
+            reference(feed, to)
+                    .filter(taken::add)
+                    .ifPresent(reference -> entries.add(feed.limits().entry(reference, feed.location())));
         }
         return entries;
     }

@@ -162,9 +162,6 @@ public final class Property {
 
     /** Becomes a setting whose values are spelled differently. A value that is not among the keys is an error. */
     public void toChoice(String setting, Map<String, String> choices) {
-        if (!isSet()) {
-            return;
-        }
         Map<String, String> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         known.putAll(choices);
         String choice = known.get(oneOf(known.keySet().toArray(String[]::new)));
@@ -180,6 +177,7 @@ public final class Property {
 
     /** Gives the value if it is among those that Millrace implements. If not, it reports that and gives nothing. */
     public String oneOf(String... implemented) {
+        owner.trace.limited(name, List.of(implemented));
         String actual = decide();
         Optional<String> known =
                 Stream.of(implemented).filter(actual::equalsIgnoreCase).findFirst();
@@ -194,8 +192,25 @@ public final class Property {
 
     /** Reports it, if it is set. The message leaves out the value, which may be a secret. */
     public void refuse(String advice) {
+        owner.trace.refused(name);
         if (isSet()) {
             owner.error(location, "'" + name + "' is set, and Millrace does not implement it. " + advice);
+        }
+    }
+
+    /** Warns, if it is set, that the flow runs without it. */
+    public void notApplied(String consequence) {
+        owner.trace.notApplied(name);
+        if (isSet()) {
+            owner.warning(location, "'" + name + "' is not applied: " + consequence);
+        }
+    }
+
+    /** Notes, if it is set, that Millrace gets to the same end without being told. */
+    public void notNeeded(String reason) {
+        owner.trace.notNeeded(name);
+        if (isSet()) {
+            owner.note(location, "'" + name + "' is not needed: " + reason);
         }
     }
 
@@ -215,6 +230,11 @@ public final class Property {
                     return result.filled();
                 })
                 .orElse("");
+    }
+
+    /** Part of its value, or a text that NiFi keeps beside it, as an expression. */
+    public Node expression(String text) {
+        return new Property(owner, name, text, location, Reading.EXPRESSION).expression();
     }
 
     public Node expression() {

@@ -20,6 +20,10 @@ final class Schedules {
     private static final Pattern NUMBERED_DAYS = Pattern.compile("(?:\\*(?=/)|([0-7])(?:-([0-7]))?)(?:/([1-7]))?");
     private static final Pattern DAY_OF_A_WEEK = Pattern.compile("([0-7])(L|#\\d)");
 
+    /** A period of centuries is how NiFi's users ask for a single run. It does not fit a duration here. */
+    private static final String NEVER_AGAIN =
+            "[1-9]\\d{5,} *(d|days?|w|wks?|weeks?)|[1-9]\\d{10,} *(h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)";
+
     private Schedules() {}
 
     static void addSchedule(Component processor, Mapping.Role role, boolean hasInput, Nodes.Builder body) {
@@ -36,6 +40,8 @@ final class Schedules {
             body.put("missed", "skip", place);
         } else if (least != null && least.isSet() && isShorter(length, duration(least.decide()))) {
             body.put("every", least.expression());
+        } else if (period.text().matches(NEVER_AGAIN)) {
+            body.put("every", "36500d", place);
         } else if (!isZero(period.text())
                 || (!hasInput && role != Mapping.Role.POLLS && role != Mapping.Role.TAKES_INPUT)) {
             body.put("every", new Node.Text(period.text(), place));

@@ -15,6 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A process group, and the names that its parts get. */
 final class Scope {
+    /** The order in which parts of one name are numbered. */
+    enum Numbering {
+        /** It is the same in every export, however the parts are moved. */
+        BY_ID,
+        /** From the top of the canvas down, which is the same in every copy of a group. */
+        BY_POSITION
+    }
+
     final Element element;
     final Element variables;
     final @Nullable Scope parent;
@@ -25,8 +33,10 @@ final class Scope {
     private final Map<String, Vertex> verticesById = new HashMap<>();
     private final Map<String, String> servicesById = new HashMap<>();
     private final Map<String, Integer> lastNumbers = new HashMap<>();
+    private final Numbering numbering;
 
-    Scope(Element element, @Nullable Scope parent, String name) {
+    Scope(Element element, @Nullable Scope parent, String name, Numbering numbering) {
+        this.numbering = numbering;
         this.element = element;
         this.variables = element.object("variables");
         this.parent = parent;
@@ -47,7 +57,7 @@ final class Scope {
         Map<String, Element> groups = new LinkedHashMap<>();
         parts("processGroups")
                 .forEach(group -> groups.put(unique("group", nameOf(group, "group"), groups::containsKey), group));
-        groups.forEach((unique, group) -> children.add(new Scope(group, this, unique)));
+        groups.forEach((unique, group) -> children.add(new Scope(group, this, unique, numbering)));
     }
 
     /** This group and all inside it, each before its children. */
@@ -74,6 +84,19 @@ final class Scope {
         return unique("processor", wanted, vertices::containsKey);
     }
 
+    /** Adds the port of another NiFi at which a connection ends. */
+    Vertex remotePort(Element end) {
+        Vertex port = new Vertex(end, Vertex.Kind.REMOTE_PORT, this, freeName(nameOf(end, "remote port")));
+        vertices.put(port.name, port);
+        verticesById.put(end.text("id", ""), port);
+        return port;
+    }
+
+    /** The path of a part of this group. */
+    String pathOf(String part) {
+        return parent == null ? part : parent.pathOf(name) + "/" + part;
+    }
+
     /** How a processor of this group writes a name of another group. */
     String refer(Scope other, String otherName) {
         List<Scope> own = outward().toList();
@@ -98,8 +121,16 @@ final class Scope {
     private List<Element> parts(String key) {
         return element.objects(key).stream()
                 .sorted(Comparator.comparing((Element part) -> part.text("name", ""))
+                        .thenComparingLong(part -> coordinate(part, "y"))
+                        .thenComparingLong(part -> coordinate(part, "x"))
                         .thenComparing(part -> part.text("identifier", "")))
                 .toList();
+    }
+
+    private long coordinate(Element part, String axis) {
+        return numbering == Numbering.BY_ID
+                ? 0
+                : Drawing.number(part.object("position"), axis).orElse(0L);
     }
 
     private static String nameOf(Element part, String fallback) {

@@ -6,6 +6,7 @@ import dev.millrace.flow.model.Problems;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,10 +24,10 @@ final class Translation {
 
     private final Map<String, Mapping> mappings;
 
-    Translation(NifiFile file, List<Mapping> mappings) {
+    Translation(NifiFile file, List<Mapping> mappings, Scope.Numbering numbering) {
         this.file = file;
         this.mappings = mappings.stream().collect(Collectors.toMap(Mapping::nifiType, mapping -> mapping));
-        this.root = new Scope(file.root(), null, "");
+        this.root = new Scope(file.root(), null, "", numbering);
         this.parameters = new Parameters(file.top());
         this.services = new Services(this);
         root.inward()
@@ -35,9 +36,26 @@ final class Translation {
                         attributes.addAll(vertex.element.object("properties").keys()));
     }
 
-    /** A class from outside NiFi has no mapping, whatever its simple name is. */
+    private Translation(Translation real) {
+        this.file = real.file;
+        this.mappings = real.mappings;
+        this.root = real.root;
+        this.parameters = new Parameters(file.top());
+        this.services = new Services(this);
+    }
+
+    /** One of the same file in which a mapping can be tried, with no effect on this one. */
+    Translation trial() {
+        return new Translation(this);
+    }
+
+    /** A class from outside NiFi is known only by its full name. */
     Optional<Mapping> mapping(Element component) {
-        return Optional.ofNullable(mappings.get(simpleType(component))).filter(any -> isNifisOwn(component));
+        return Optional.ofNullable(mappings.get(describeType(component)));
+    }
+
+    Mapping mapping(String nifiType) {
+        return Objects.requireNonNull(mappings.get(nifiType));
     }
 
     /** The message for a component that has no mapping. */

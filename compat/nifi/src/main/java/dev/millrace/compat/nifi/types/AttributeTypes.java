@@ -1,9 +1,15 @@
 package dev.millrace.compat.nifi.types;
 
+import dev.millrace.compat.nifi.read.Element;
+import dev.millrace.compat.nifi.read.MalformedException;
+import dev.millrace.compat.nifi.read.NifiFile;
 import dev.millrace.compat.nifi.translate.Component;
 import dev.millrace.compat.nifi.translate.Mapping;
 import dev.millrace.compat.nifi.translate.Mapping.Role;
 import dev.millrace.compat.nifi.translate.Property;
+import dev.millrace.flow.model.Location;
+import dev.millrace.flow.model.Node;
+import dev.millrace.flow.model.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +22,7 @@ final class AttributeTypes {
             new Mapping("LogAttribute", Role.TAKES_INPUT, AttributeTypes::logAttribute),
             new Mapping("LogMessage", Role.TAKES_INPUT, AttributeTypes::logMessage));
 
+    private static final String DELETE = "Delete Attributes Expression";
     private static final String BY_NAME = "Route to Property name";
     private static final String IF_ALL = "Route to 'match' if all match";
     private static final String IF_ANY = "Route to 'match' if any matches";
@@ -26,12 +33,44 @@ final class AttributeTypes {
         c.property("Store State").oneOf("Do not store state");
         c.unused("Stateful Variables Initial Value");
         c.superseded("Cache Value Lookup Cache Size", "canonical-value-lookup-cache-size");
-        Property remove = c.property("Delete Attributes Expression");
-        if (c.annotation().written().contains("<rules>")) {
-            c.annotation().refuse("Write its rules as expressions with ifElse(), or use RouteOnAttribute.");
-        }
+        Property remove = c.property(DELETE);
         c.setEach("set", c.dynamic(""), Property::expression);
         remove.to("remove");
+        if (!c.annotation().written().isBlank()) {
+            try {
+                rules(c, NifiFile.rules(c.annotation().written()));
+            } catch (MalformedException e) {
+                c.annotation().reject("holds rules that cannot be read. " + e.getMessage());
+            }
+        }
+    }
+
+    private static void rules(Component c, Element criteria) {
+        Property advanced = c.annotation();
+        Location place = advanced.location();
+        List<Node> rules = new ArrayList<>();
+        for (Element rule : criteria.objects("rules")) {
+            Nodes.Builder set = Nodes.fields(place);
+            for (Element action : rule.objects("actions")) {
+                String attribute = action.text("attribute", "");
+                if (attribute.equals(DELETE)) {
+                    advanced.reject("has a rule that deletes attributes, which Millrace does not implement.");
+                }
+                set.put(Nodes.escape(attribute), advanced.expression(action.text("value", "")));
+            }
+            List<Node> conditions =
+                    rule.texts("conditions").stream().map(advanced::expression).toList();
+            rules.add(Nodes.fields(place)
+                    .put("name", rule.text("name", ""))
+                    .put("when", conditions.size() == 1 ? conditions.get(0) : new Node.Items(conditions, place))
+                    .put("set", set.build())
+                    .build());
+        }
+        if (!rules.isEmpty()) {
+            c.set("rules", new Node.Items(rules, place));
+            boolean clones = criteria.text("flowFilePolicy", "USE_CLONE").equals("USE_CLONE");
+            c.set("several-rules", clones && rules.size() > 1 ? "copy" : "merge");
+        }
     }
 
     private static void route(Component c) {

@@ -52,8 +52,9 @@ final class CsvTypes {
         Schemas.readTimes(c);
         c.unused("Record Separator");
         c.superseded("CSV Parser", "csv-reader-csv-parser");
-        c.unused("Trim Double Quote", "Trim double quote");
-        c.unused("Allow Duplicate Header Names", "csvutils-allow-duplicate-header-names");
+        c.property("Trim Double Quote", "Trim double quote").orElse("true").to("strip-quotes");
+        Property duplicates = c.property("Allow Duplicate Header Names", "csvutils-allow-duplicate-header-names");
+        (format.equals(CUSTOM) ? duplicates.orElse("true") : duplicates.with("true")).to("allow-duplicate-names");
     }
 
     private static void writer(Component c) {
@@ -106,7 +107,7 @@ final class CsvTypes {
         return format;
     }
 
-    private static void token(Property property, String setting) {
+    static void token(Property property, String setting) {
         property.with(unescape(property.written())).to(setting);
     }
 

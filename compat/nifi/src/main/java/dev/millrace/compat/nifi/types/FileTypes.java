@@ -1,5 +1,6 @@
 package dev.millrace.compat.nifi.types;
 
+import dev.millrace.compat.nifi.translate.Collecting;
 import dev.millrace.compat.nifi.translate.Component;
 import dev.millrace.compat.nifi.translate.Mapping;
 import dev.millrace.compat.nifi.translate.Mapping.Role;
@@ -11,6 +12,7 @@ import java.util.Map;
 final class FileTypes {
     static final List<Mapping> ALL = List.of(
             new Mapping("ListFile", Role.POLLS, FileTypes::list),
+            new Mapping(Collecting.TYPE, "CollectFiles", Role.POLLS, FileTypes::collect),
             new Mapping("GetFile", Role.POLLS, FileTypes::get),
             new Mapping("FetchFile", Role.TAKES_INPUT, FileTypes::fetch),
             new Mapping("PutFile", Role.TAKES_INPUT, FileTypes::put));
@@ -23,6 +25,35 @@ final class FileTypes {
     private static void list(Component c) {
         select(c);
         c.property("Include File Attributes").to("file-attributes");
+        listing(c);
+    }
+
+    /** A ListFile that has taken in its FetchFile. */
+    private static void collect(Component c) {
+        c.outages("not.found", "permission.denied");
+        c.property("Input Directory").required().atStart().to("directory");
+        Property filter = c.property("File Filter").unless(NOT_HIDDEN).plain();
+        if (c.property("Recurse Subdirectories").orElse("true").decide().equals("false")) {
+            filter.to("pattern", regex -> "regex:" + regex);
+        } else {
+            TailFile.glob(filter.orElse(".*").decide())
+                    .map(glob -> "**/" + glob.replace("**", "*"))
+                    .ifPresentOrElse(
+                            glob -> c.set("pattern", glob),
+                            () -> filter.reject("must be only plain text, '.' and '.*' to apply to subfolders."));
+        }
+        c.property("Maximum File Age").to("max-age");
+        c.property("Minimum File Age").unless("0 sec").notNeeded("only whole lines are read.");
+        c.property("Minimum File Size").unless("0 B").notNeeded("only whole lines are read.");
+        c.property("Maximum File Size").refuse("CollectFiles reads files of any size.");
+        c.property("Path Filter").refuse("CollectFiles has one pattern for folders and files.");
+        c.property("Ignore Hidden Files").oneOf("true");
+        c.unused("Include File Attributes");
+        c.thenSet(TailFile.uniqueName(c).build());
+        listing(c);
+    }
+
+    private static void listing(Component c) {
         c.property("Record Writer").refuse("ListFile sends one FlowFile for each file.");
         String strategy = c.property("Listing Strategy").oneOf("timestamps", "entities", "time-window");
         Property first = c.property("Entity Tracking Initial Listing Target", "et-initial-listing-target");

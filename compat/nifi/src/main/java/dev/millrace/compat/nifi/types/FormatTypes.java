@@ -17,15 +17,16 @@ final class FormatTypes {
             new Mapping("AvroRecordSetWriter", "AvroWriter", Role.SERVICE, FormatTypes::avroWriter),
             new Mapping("ParquetReader", Role.SERVICE, FormatTypes::parquetReader),
             new Mapping("ParquetRecordSetWriter", "ParquetWriter", Role.SERVICE, FormatTypes::parquetWriter),
+            new Mapping("FreeFormTextRecordSetWriter", "TextWriter", Role.SERVICE, FormatTypes::textWriter),
             new Mapping("GrokReader", Role.SERVICE, FormatTypes::grokReader));
+
+    static final Map<String, String> AVRO_CODECS =
+            Map.of("NONE", "none", "DEFLATE", "deflate", "SNAPPY", "snappy", "BZIP2", "bzip2");
 
     private FormatTypes() {}
 
     static void avroCompression(Component c) {
-        c.property("Compression Format")
-                .toChoice(
-                        "compression",
-                        Map.of("NONE", "none", "DEFLATE", "deflate", "SNAPPY", "snappy", "BZIP2", "bzip2"));
+        c.property("Compression Format").toChoice("compression", AVRO_CODECS);
     }
 
     /** @param prefix the path of the writer's settings */
@@ -41,7 +42,8 @@ final class FormatTypes {
         c.property("Writer Version").oneOf("PARQUET_1_0");
         c.property("INT96 Fields").refuse("Timestamps are written as INT64.");
         c.superseded("Dictionary Page Size", "Max Padding Size", "Enable Validation");
-        c.unused("Avro Add List Element Records", "Avro Write Old List Structure");
+        c.property("Avro Write Old List Structure").orElse("true").to(prefix + "two-level-lists");
+        c.unused("Avro Add List Element Records");
     }
 
     private static void registry(Component c) {
@@ -76,7 +78,7 @@ final class FormatTypes {
         c.property("Compression Format").toChoice("compression", Map.of("none", "none", "gzip", "gzip"));
         c.property("Timestamp Representation").oneOf("AUTO");
         Schemas.writeTimes(c);
-        c.unused("Allow Scientific Notation");
+        c.property("Allow Scientific Notation").orElse("true").to("scientific-notation");
         c.superseded("Compression Level", "Serialized JSON Input Handling");
     }
 
@@ -102,6 +104,11 @@ final class FormatTypes {
     private static void parquetWriter(Component c) {
         Schemas.write(c, "no-schema");
         parquetLayout(c, "");
+    }
+
+    private static void textWriter(Component c) {
+        c.property("Text").required().toExpression("text");
+        c.property("Character Set").to("charset");
     }
 
     private static void grokReader(Component c) {

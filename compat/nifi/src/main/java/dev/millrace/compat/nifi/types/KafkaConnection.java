@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** How Kafka is reached: the same properties are on NiFi 1's processors and on NiFi 2's service. */
 final class KafkaConnection {
-    private static final List<String> SSL_SERVICES =
+    static final List<String> SSL_SERVICES =
             List.of("StandardSSLContextService", "StandardRestrictedSSLContextService");
 
     private KafkaConnection() {}
@@ -96,7 +96,13 @@ final class KafkaConnection {
         store(ssl, "Truststore", prefix + "trust");
         store(ssl, "Keystore", prefix + "key");
         ssl.property("Key Password").refuse("Give the key the password of its store.");
-        ssl.superseded("TLS Protocol", "SSL Protocol");
+        protocol(ssl);
+    }
+
+    static void protocol(Component ssl) {
+        ssl.property("TLS Protocol", "SSL Protocol")
+                .unless("TLS")
+                .notApplied("the newest of TLS 1.2 and 1.3 that the server has is used.");
     }
 
     private static void store(Component ssl, String kind, String setting) {

@@ -29,6 +29,7 @@ final class KafkaTypes {
                         "PublishKafka" + form + client, "PublishKafka", Role.TAKES_INPUT, KafkaTypes::publish));
             }
         }
+        all.add(new Mapping("PutKafka", "PublishKafka", Role.TAKES_INPUT, KafkaTypes::put));
         all.add(new Mapping("Kafka3ConnectionService", "KafkaCluster", Role.SERVICE, KafkaConnection::service));
         return List.copyOf(all);
     }
@@ -62,7 +63,7 @@ final class KafkaTypes {
         } else if (processing.equals("FLOW_FILE")) {
             c.set("each", "flowfile");
         } else {
-            messages(c);
+            messages(c, c.property("Message Demarcator"));
         }
         common(c, c.property("Key Attribute Encoding"));
         c.unused("Output Strategy", "Schema Conflict Resolution", "Key Format", "Key Record Reader");
@@ -85,7 +86,7 @@ final class KafkaTypes {
             c.property("Message Key Field").to("key-field", field -> "/" + field);
             key.toExpression("key");
         } else {
-            messages(c);
+            messages(c, c.property("Message Demarcator"));
             key.orElse("${kafka.key}").toExpression("key");
         }
         Property partitioner = c.property("partitioner.class");
@@ -110,13 +111,33 @@ final class KafkaTypes {
                 c, KafkaConnection.inBytes(c.property("max.request.size").unless("1 MB")));
     }
 
+    /** The producer for Kafka 0.8, which has names of its own. */
+    private static void put(Component c) {
+        c.set("cluster.type", "KafkaCluster");
+        c.property("Known Brokers").required().atStart().to("cluster.brokers");
+        c.property("Topic Name").required().toExpression("topic");
+        c.property("Kafka Key").unless("").toExpression("key");
+        messages(c, c.property("Message Delimiter"));
+        // Whatever this deprecated strategy is, NiFi takes the partition if one is given.
+        c.property("Partition Strategy").notNeeded("a message goes to its 'Partition', or else to that of its key.");
+        c.property("Partition").unless("").toExpression("partition");
+        c.set("transactions", "false");
+        c.property("Compression Codec").orElse("none").to("compression");
+        c.superseded("Delivery Guarantee", "Max Buffer Size", "Communications Timeout", "Async Batch Size");
+        c.superseded("Queue Buffering Max Time");
+        KafkaConnection.clientProperties(
+                c,
+                c.property("Client Name").named("client.id"),
+                KafkaConnection.inBytes(c.property("Max Record Size").unless("1 MB"))
+                        .named("max.request.size"));
+    }
+
     private static void records(Component c) {
         c.property("Record Reader").required().toService("reader");
         c.property("Record Writer").required().toService("writer");
     }
 
-    private static void messages(Component c) {
-        Property demarcator = c.property("Message Demarcator");
+    private static void messages(Component c, Property demarcator) {
         if (demarcator.isSet() && !demarcator.decide().equals("\n")) {
             demarcator.refuse("Only a line break can stand between messages.");
         }

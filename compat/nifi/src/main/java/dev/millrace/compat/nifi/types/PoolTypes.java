@@ -15,6 +15,7 @@ final class PoolTypes {
                     "HikariCPConnectionPool",
                     "HadoopDBCPConnectionPool",
                     "HiveConnectionPool",
+                    "Hive_1_1ConnectionPool",
                     "Hive3ConnectionPool")
             .map(type -> new Mapping(type, "ConnectionPool", Role.POOL, PoolTypes::pool))
             .toList();
@@ -50,13 +51,16 @@ final class PoolTypes {
                 .atStart()
                 .to("validation-query");
         c.property("Database Password Provider").refuse("Give the password as a parameter.");
-        Property resources =
-                c.property("Hadoop Configuration Resources", "hadoop-config-resources", "hive-config-resources");
-        if (resources.isSet()) {
-            c.warning(
-                    resources.location(),
-                    "'" + resources.name() + "' is not read. The URL must say all that the driver needs.");
-        }
+        c.property("Hadoop Configuration Resources", "hadoop-config-resources", "hive-config-resources")
+                .notApplied("the URL must say all that the driver needs.");
+        tuning(c);
+        List<Property> secrets = c.dynamic(SENSITIVE);
+        List<Property> all =
+                Stream.concat(secrets.stream(), c.dynamic("").stream()).toList();
+        c.setEach("properties", all, property -> secrets.contains(property) ? property.secret() : forDriver(property));
+    }
+
+    static void tuning(Component c) {
         c.superseded("Max Wait Time", "hikaricp-max-wait-time", "hive-max-wait-time");
         c.superseded("Minimum Idle Connections", "dbcp-min-idle-conns", "hikaricp-min-idle-conns");
         c.superseded("Maximum Idle Connections", "dbcp-max-idle-conns");
@@ -65,10 +69,6 @@ final class PoolTypes {
         c.superseded("Time Between Eviction Runs", "dbcp-time-between-eviction-runs");
         c.superseded("Minimum Evictable Idle Time", "dbcp-min-evictable-idle-time");
         c.superseded("Soft Minimum Evictable Idle Time", "dbcp-soft-min-evictable-idle-time");
-        List<Property> secrets = c.dynamic(SENSITIVE);
-        List<Property> all =
-                Stream.concat(secrets.stream(), c.dynamic("").stream()).toList();
-        c.setEach("properties", all, property -> secrets.contains(property) ? property.secret() : forDriver(property));
     }
 
     private static Node forDriver(Property property) {

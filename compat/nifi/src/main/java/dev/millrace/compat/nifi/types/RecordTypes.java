@@ -29,8 +29,12 @@ final class RecordTypes {
 
     private static void query(Component c) {
         convert(c);
-        c.superseded("Cache Schema", "Default Decimal Precision", "dbf-default-precision");
-        c.superseded("Default Decimal Scale", "dbf-default-scale");
+        c.superseded("Cache Schema");
+        String digits = "a decimal result keeps its digits. Use CAST to round it.";
+        c.property("Default Decimal Precision", "dbf-default-precision")
+                .unless("10")
+                .notApplied(digits);
+        c.property("Default Decimal Scale", "dbf-default-scale").unless("0").notApplied(digits);
         List<Property> queries = c.dynamic("");
         c.setEach("queries", queries, Property::expression);
         c.relationships(Stream.concat(queries.stream().map(Property::name), Stream.of("original"))

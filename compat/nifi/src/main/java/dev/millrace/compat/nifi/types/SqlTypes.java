@@ -104,26 +104,25 @@ final class SqlTypes {
 
     private static void putSql(Component c) {
         c.property("JDBC Connection Pool").required().toService("database");
+        onError(c);
+        if (JsonToSql.takeOver(c)) {
+            return;
+        }
         c.property("SQL Statement", "putsql-sql-statement").unless("").toExpression("statement");
         c.property("Support Fragmented Transactions").orElse("true").to("whole-fragments");
         c.property("Transaction Timeout").to("fragment-timeout");
         c.property("Obtain Generated Keys").to("generated-keys");
         c.property("Database Session AutoCommit").to("auto-commit");
         c.superseded("Batch Size");
-        onError(c);
     }
 
     private static void putRecords(Component c) {
         c.property(POOL, "put-db-record-dcbp-service").required().toService("database");
         c.property("Record Reader", "put-db-record-record-reader").required().toService("reader");
-        Property table = c.property("Table Name", "put-db-record-table-name").required();
-        table.with(Stream.of(
-                                c.property("Database Name", "Catalog Name", "put-db-record-catalog-name"),
-                                c.property("Schema Name", "put-db-record-schema-name"),
-                                table)
-                        .filter(Property::isSet)
-                        .map(Property::written)
-                        .collect(Collectors.joining(".")))
+        qualified(
+                        c.property("Database Name", "Catalog Name", "put-db-record-catalog-name"),
+                        c.property("Schema Name", "put-db-record-schema-name"),
+                        c.property("Table Name", "put-db-record-table-name"))
                 .toExpression("table");
         Property type =
                 c.property("Statement Type", "put-db-record-statement-type").required();
@@ -153,12 +152,35 @@ final class SqlTypes {
         dialect(c, "db-type");
         c.unused("Statement Type Record Path", "Column Name Translation Pattern");
         c.unused("Allow Multiple SQL Statements", "put-db-record-allow-multiple-statements");
-        c.superseded("Translate Field Names", "put-db-record-translate-field-names");
-        c.superseded("Unmatched Column Behavior", "put-db-record-unmatched-column-behavior");
-        c.superseded("Quote Column Identifiers", "put-db-record-quoted-identifiers");
-        c.superseded("Quote Table Identifiers", "put-db-record-quoted-table-identifiers");
-        c.superseded("Maximum Batch Size", "put-db-record-max-batch-size");
-        c.superseded("Table Schema Cache Size", "Database Session AutoCommit");
+        c.property("Translate Field Names", "put-db-record-translate-field-names")
+                .toOpposite("exact-names");
+        unmatchedColumns(c.property("Unmatched Column Behavior", "put-db-record-unmatched-column-behavior"));
+        quoting(c.property("Quote Column Identifiers", "put-db-record-quoted-identifiers"));
+        quoting(c.property("Quote Table Identifiers", "put-db-record-quoted-table-identifiers"));
+        autoCommit(c);
+        c.superseded("Maximum Batch Size", "put-db-record-max-batch-size", "Table Schema Cache Size");
+    }
+
+    /** The table's whole name. */
+    static Property qualified(Property catalog, Property schema, Property table) {
+        return table.with(Stream.of(catalog, schema, table.required())
+                .filter(Property::isSet)
+                .map(Property::written)
+                .collect(Collectors.joining(".")));
+    }
+
+    static void unmatchedColumns(Property behaviour) {
+        behaviour.notNeeded("the database decides whether a row may lack a column.");
+    }
+
+    static void quoting(Property quotes) {
+        quotes.unless("false").notNeeded("names are looked up in the database, and quoted as it spells them.");
+    }
+
+    static void autoCommit(Component c) {
+        c.property("Database Session AutoCommit")
+                .unless("false")
+                .notApplied("the rows of a FlowFile are one transaction, wherever the database has transactions.");
     }
 
     private static void onError(Component c) {

@@ -51,15 +51,19 @@ final class TailFile {
         c.property("Line Start Pattern").plain().to("multiline.first-line", regex -> "^(?:" + regex + ")");
         c.property("Reread on NUL Encountered", "reread-on-nul").oneOf("false");
         c.set("path-attribute", "tailfile.original.path");
-        c.thenSet(Nodes.fields(c.location())
-                .put("filename", UNIQUE_NAME)
-                .put("mime.type", "text/plain")
-                .build());
-        c.unused("Base Directory", "tail-base-directory", "Recursive Lookup", "tailfile-recursive-lookup");
-        c.unused("Maximum Age", "tailfile-maximum-age");
+        c.thenSet(uniqueName(c).put("mime.type", "text/plain").build());
+        // NiFi, too, reads these only for several files.
+        c.property("Base Directory", "tail-base-directory");
+        c.property("Recursive Lookup", "tailfile-recursive-lookup");
+        c.property("Maximum Age", "tailfile-maximum-age");
         c.superseded("State Location", "File Location", "State File", "Post-Rollover Tail Period", "Max Buffer Size");
         c.superseded("Lookup Frequency", "tailfile-lookup-frequency");
         c.superseded("Preallocated Buffer Size", "pre-allocated-buffer-size");
+    }
+
+    /** Gives each block a name of its own, so that none replaces another where they are stored. */
+    static Nodes.Builder uniqueName(Component c) {
+        return Nodes.fields(c.location()).put("filename", UNIQUE_NAME);
     }
 
     private static void single(Property file) {
@@ -96,14 +100,11 @@ final class TailFile {
                                     files.location(),
                                     "with 'Recursive Lookup', 'Files to Tail' may hold only plain text, '.', '.*' and '[^/]*'."));
         }
-        Property age = c.property("Maximum Age", "tailfile-maximum-age");
-        c.warning(
-                age.location(),
-                "'Maximum Age' is not applied: the first start also reads the files that have not changed for longer.");
+        c.property("Maximum Age", "tailfile-maximum-age").orElse("24 hours").to("max-age");
     }
 
     /** NiFi matches its expression against the path inside the base directory, which here only a glob does. */
-    private static Optional<String> glob(String regex) {
+    static Optional<String> glob(String regex) {
         StringBuilder glob = new StringBuilder();
         Matcher part = REGEX_PART.matcher(regex);
         for (int position = 0; position < regex.length(); position = part.end()) {

@@ -21,6 +21,9 @@ public final class Types {
                         KuduTypes.ALL,
                         PoolTypes.ALL,
                         SqlTypes.ALL,
+                        JsonToSql.ALL,
+                        HiveTypes.ALL,
+                        AvroTypes.ALL,
                         HadoopTypes.ALL,
                         ScriptTypes.ALL,
                         KafkaTypes.ALL)

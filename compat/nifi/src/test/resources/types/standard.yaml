@@ -66,7 +66,8 @@
 - types: TailFile
   one: {File to Tail: '.*/app\.log', tail-mode: Multiple files, tail-base-directory: /logs, tailfile-recursive-lookup: true}
   two: {Files to Tail: '.*/app\.log', Tailing Mode: Multiple files, Base Directory: /logs, Recursive Lookup: true}
-  gives: {type: CollectFiles, directory: /logs, pattern: '*/**/app.log', path-attribute: tailfile.original.path}
+  gives: {type: CollectFiles, directory: /logs, pattern: '*/**/app.log', max-age: 24 hours,
+          path-attribute: tailfile.original.path}
 
 - types: ConvertRecord
   one: {record-reader: id-reader, record-writer: id-writer, include-zero-record-flowfiles: false}
@@ -93,12 +94,12 @@
         Treat First Line as Header: true, Ignore CSV Header Column Names: true, Character Set: EUC-KR}
   gives: {type: CSVReader, registry: registry, schema-name: '${kind}', header: true, ignore-header-names: true,
           separator: "\x01", escape: \, null-text: \N, trim: false, charset: EUC-KR, allow-uneven-rows: true,
-          skip-empty-rows: false, date-format: dd/MM/yyyy}
+          skip-empty-rows: false, date-format: dd/MM/yyyy, strip-quotes: true, allow-duplicate-names: true}
 - types: CSVReader
   as: reader
-  both: {schema-access-strategy: csv-header-derived, CSV Format: excel, Value Separator: ;}
+  both: {schema-access-strategy: csv-header-derived, CSV Format: excel, Value Separator: ;, Trim double quote: false}
   gives: {type: CSVReader, header: true, infer-types: false, separator: ',', trim: false, allow-uneven-rows: true,
-          skip-empty-rows: false}
+          skip-empty-rows: false, allow-duplicate-names: true}
 - types: CSVRecordSetWriter
   as: writer
   both: {Schema Write Strategy: full-schema-attribute, Quote Mode: NON_NUMERIC, Record Separator: '\r\n',
@@ -114,11 +115,11 @@
   gives: {type: JSONReader, start-field: rows}
 - types: JsonRecordSetWriter
   as: writer
-  both: {Date Format: yyyy, Time Format: HH, Timestamp Format: yyyy}
+  both: {Date Format: yyyy, Time Format: HH, Timestamp Format: yyyy, Allow Scientific Notation: false}
   one: {output-grouping: output-oneline, suppress-nulls: always-suppress, compression-format: gzip, compression-level: 1}
   two: {Output Grouping: output-oneline, Suppress Null Values: always-suppress, Compression Format: gzip}
   gives: {type: JSONWriter, layout: lines, nulls: omit, compression: gzip, date-format: yyyy, time-format: HH,
-          timestamp-format: yyyy}
+          timestamp-format: yyyy, scientific-notation: false}
 - types: AvroReader
   as: reader
   one: {schema-access-strategy: schema-text-property, cache-size: 1000}
@@ -142,7 +143,7 @@
   as: writer
   one: {row-group-size: 16 MB, enable-dictionary-encoding: false, avro-write-old-list-structure: true}
   two: {Row Group Size: 16 MB, Enable Dictionary Encoding: false, Compression Type: UNCOMPRESSED}
-  gives: {type: ParquetWriter, compression: none, row-group-size: 16 MB, dictionary: false}
+  gives: {type: ParquetWriter, compression: none, row-group-size: 16 MB, dictionary: false, two-level-lists: true}
 - types: GrokReader
   as: reader
   one: {Grok Expression: "%{INT:n}\n%{WORD:w}", no-match-behavior: skip-line}
@@ -189,7 +190,7 @@
   one: {hikaricp-connection-url: 'jdbc:h2:mem:', hikaricp-max-total-conns: 10, hikaricp-min-idle-conns: 10}
   two: {Database Connection URL: 'jdbc:h2:mem:', Max Total Connections: 10, Max Connection Lifetime: -1}
   gives: {type: ConnectionPool, url: 'jdbc:h2:mem:', max-connections: 10}
-- types: [HiveConnectionPool, Hive3ConnectionPool]
+- types: [HiveConnectionPool, Hive3ConnectionPool, Hive_1_1ConnectionPool]
   as: pool
   both: {hive-db-connect-url: 'jdbc:hive2://127.0.0.1:10000/;principal=hive/h@X', kerberos-credentials-service: id-login}
   gives: {type: ConnectionPool, url: 'jdbc:hive2://127.0.0.1:10000/;principal=hive/h@X', kerberos: login}
@@ -225,12 +226,13 @@
   two: {SQL Statement: DELETE FROM t, Rollback On Failure: true, Database Session AutoCommit: false}
   gives: {type: PutSQL, database: pool, statement: DELETE FROM t, whole-fragments: true, on-error: wait}
 - types: PutDatabaseRecord
+  both: {Translate Field Names: false}
   one: {put-db-record-dcbp-service: id-pool, put-db-record-record-reader: id-reader, put-db-record-schema-name: sales,
         put-db-record-table-name: '${table}', put-db-record-statement-type: UPSERT, put-db-record-update-keys: 'a, b'}
   two: {Database Connection Pooling Service: id-pool, Record Reader: id-reader, Schema Name: sales,
         Table Name: '${table}', Statement Type: UPSERT, Update Keys: 'a, b', Maximum Batch Size: 1000}
   gives: {type: PutDatabaseRecord, database: pool, reader: reader, table: 'sales.${table}', operation: upsert,
-          keys: [a, b], unknown-fields: ignore, on-bad-record: fail-flowfile}
+          keys: [a, b], unknown-fields: ignore, on-bad-record: fail-flowfile, exact-names: true}
 
 - types: PutHDFS
   both: {Directory: /raw, Conflict Resolution Strategy: append, Remote Owner: hive, Replication: 2,
@@ -241,7 +243,7 @@
   gives: {type: PutHDFS, directory: /raw, conflict: append, compression: bzip2, replication: 2, umask: '027', owner: hive,
           hadoop: {resources: 'core-site.xml,hdfs-site.xml', kerberos: {type: KerberosLogin, principal: etl@X, keytab: etl.keytab}}}
 - types: PutParquet
-  both: {Directory: /raw}
+  both: {Directory: /raw, avro-write-old-list-structure: false}
   one: {record-reader: id-reader, compression-type: GZIP, overwrite: true, remote-group: etl}
   two: {Record Reader: id-reader, Compression Type: GZIP, Overwrite Files: true, Remote Group: etl}
   gives: {type: PutParquet, directory: /raw, reader: reader, writer: {type: ParquetWriter, compression: gzip},

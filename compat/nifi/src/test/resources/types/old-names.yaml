@@ -1,0 +1,34 @@
+# Types that become one of another name. standard.yaml explains the form.
+
+- types: ConvertAvroToJSON
+  both: {JSON container options: array, Wrap Single Record: false}
+  gives: {type: ConvertRecord, reader: {type: AvroReader}, on-bad-record: fail-flowfile,
+          writer: {type: JSONWriter, layout: object-or-array, timestamp-format: epoch-millis}}
+- types: ConvertCSVToAvro
+  both: {Record schema: '${inferred.avro.schema}', CSV delimiter: '\t', Use CSV header line: true, Lines to skip: 2,
+         CSV charset: EUC-KR, kite-compression-type: NONE}
+  gives: {type: ConvertRecord, writer: {type: AvroWriter},
+          reader: {type: CSVReader, schema: '${inferred.avro.schema}', charset: EUC-KR, separator: '\t', escape: \, header: true,
+                   skip-lines: 2, trim: false}}
+- types: ConvertJSONToSQL
+  both: {JDBC Connection Pool: id-pool, Statement Type: INSERT, Schema Name: sales, Table Name: '${table}'}
+  gives: {type: UpdateAttribute, set: {sql.table: 'sales.${table}'}}
+- types: [PutHiveQL, PutHive_1_1QL]
+  both: {Hive Database Connection Pooling Service: id-pool, hive-batch-size: 100, hive-charset: UTF-8, statement-delimiter: ;}
+  gives: {type: PutSQL, database: pool, hive-script: true, auto-commit: true}
+- types: PutHive3QL
+  both: {hive3-dbcp-service: id-pool, hive3-query-timeout: 90, hive3-charset: UTF-8, rollback-on-failure: true}
+  gives: {type: PutSQL, database: pool, hive-script: true, auto-commit: true, timeout: 90s, on-error: wait}
+- types: com.cloudera.nifi.service.dbcp.impala.ImpalaConnectionPool
+  as: pool
+  both: {Database Hostname: 127.0.0.1, Schema Name: sales, AuthMech: 1, KrbRealm: X, kerberos-user-service: id-login}
+  gives: {type: ConnectionPool, kerberos: login, url: 'jdbc:hive2://127.0.0.1:21050/sales;principal=impala/127.0.0.1@X'}
+- types: PutKafka
+  both: {Known Brokers: 'a:9092', Topic Name: t, Message Delimiter: "\n", Client Name: c, Delivery Guarantee: 0,
+         Compression Codec: gzip, Max Buffer Size: 5 MB}
+  gives: {type: PublishKafka, cluster: {type: KafkaCluster, brokers: 'a:9092'}, topic: t, transactions: false,
+          compression: gzip, properties: {client.id: c}}
+- types: FreeFormTextRecordSetWriter
+  as: writer
+  both: {Text: '${id}: ${name}', Character Set: UTF-8}
+  gives: {type: TextWriter, text: '${id}: ${name}'}
