@@ -1,5 +1,6 @@
 package dev.millrace.flow;
 
+import dev.millrace.api.settings.Doc;
 import dev.millrace.api.Context;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Sink;
@@ -16,6 +17,17 @@ import java.util.stream.Stream;
 public record ComponentType(Class<?> type) {
     public String name() {
         return type.getSimpleName();
+    }
+
+    /** Its description, in Markdown. */
+    public String doc() {
+        Doc doc = type.getAnnotation(Doc.class);
+        return doc == null ? "" : doc.value().strip();
+    }
+
+    /** The first sentence of that. */
+    public String summary() {
+        return doc().split("(?<=\\.)\\s", 2)[0].replaceAll("\\s+", " ");
     }
 
     public boolean is(Class<?> kind) {

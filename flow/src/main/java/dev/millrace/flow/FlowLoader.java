@@ -62,6 +62,15 @@ public final class FlowLoader {
         return catalog;
     }
 
+    public Options options() {
+        return options;
+    }
+
+    /** Whether no other {@link FlowFormat} claims a file. */
+    public boolean isYaml(Path file) throws IOException {
+        return formatOf(file).isEmpty();
+    }
+
     /** The same loader for a machine on which no environment variable is set. */
     public FlowLoader withoutEnvironment() {
         return new FlowLoader(
@@ -133,7 +142,8 @@ public final class FlowLoader {
         return root.map(Node.Fields.class::cast);
     }
 
-    private LoadedFlow plan(Optional<Node.Fields> flow, Problems problems) {
+    /** Plans what {@link #read} gave, and adds to the problems that it found. */
+    public LoadedFlow plan(Optional<Node.Fields> flow, Problems problems) {
         Optional<Plan> plan = flow.map(root -> new Planner(catalog, options, problems).plan(root));
         return new LoadedFlow(problems.sorted(), problems.hasErrors() ? Optional.empty() : plan);
     }

@@ -1,8 +1,7 @@
 package dev.millrace.flow;
 
+import dev.millrace.flow.model.FlowPaths;
 import dev.millrace.flow.model.Node;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ final class Group {
     final Map<String, Node.Field> parameters = new LinkedHashMap<>();
     final Map<String, Node.Field> services = new LinkedHashMap<>();
     final Map<String, Node.Field> processors = new LinkedHashMap<>();
+    Optional<String> was = Optional.empty();
 
     Group(String path, @Nullable Group parent) {
         this.path = path;
@@ -30,34 +30,21 @@ final class Group {
     }
 
     String pathOf(String name) {
-        return path.isEmpty() ? name : path + "/" + name;
+        return FlowPaths.join(path, name);
     }
 
-    /** The path that {@code name}, {@code inner/name}, {@code ../name} or {@code /name} means here, if it has one. */
     Optional<String> resolve(String reference) {
-        Deque<String> names = new ArrayDeque<>();
-        for (String name : (reference.startsWith("/") ? reference : pathOf(reference)).split("/")) {
-            if (name.equals("..")) {
-                if (names.pollLast() == null) {
-                    return Optional.empty();
-                }
-            } else if (!name.isEmpty() && !name.equals(".")) {
-                names.add(name);
-            }
-        }
-        return Optional.of(String.join("/", names));
+        return FlowPaths.resolve(path, reference);
     }
 
-    /** The shortest way to write a path here, which {@link #resolve} reads back. */
     String refer(String target) {
-        String up = "";
-        for (Group group : outward()) {
-            String prefix = group.pathOf("");
-            if (target.startsWith(prefix)) {
-                return up + target.substring(prefix.length());
-            }
-            up += "../";
-        }
-        return "/" + target;
+        return FlowPaths.refer(path, target);
+    }
+
+    /** The path that a part of this group had before this group, or one around it, was renamed. */
+    Optional<String> formerPathOf(String name) {
+        Optional<String> former = was.or(() -> Optional.ofNullable(parent)
+                .flatMap(outer -> outer.formerPathOf(path.substring(path.lastIndexOf('/') + 1))));
+        return former.map(group -> FlowPaths.join(group, name));
     }
 }

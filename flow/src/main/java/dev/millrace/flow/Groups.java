@@ -1,5 +1,6 @@
 package dev.millrace.flow;
 
+import dev.millrace.flow.model.FlowPaths;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problems;
@@ -20,9 +21,9 @@ final class Groups {
     private static final List<String> FLOW_KEYS =
             List.of("parameters", "services", "templates", "processors", "groups", "layout");
     private static final List<String> GROUP_KEYS =
-            List.of("template", "parameters", "services", "processors", "groups");
+            List.of("template", "was", "parameters", "services", "processors", "groups");
     private static final List<String> TEMPLATE_KEYS = List.of("parameters", "services", "processors", "groups");
-    private static final List<String> USE_KEYS = List.of("template", "parameters");
+    private static final List<String> USE_KEYS = List.of("template", "was", "parameters");
 
     private final Problems problems;
     private final Map<String, Node.Field> templates = new LinkedHashMap<>();
@@ -76,6 +77,14 @@ final class Groups {
     }
 
     private void add(Group group, Node.Fields body) {
+        Nodes.find(body.fields(), "was").ifPresent(was -> {
+            group.was = Optional.of(was.value() instanceof Node.Text text ? text.value() : "")
+                    .filter(name -> !name.isBlank())
+                    .flatMap(name -> FlowPaths.resolve(FlowPaths.parent(group.path), name));
+            if (group.was.isEmpty()) {
+                problems.error(was.location(), "'was' needs the group's former name or path.");
+            }
+        });
         Optional<Node.Field> use = Nodes.find(body.fields(), "template");
         if (use.isEmpty()) {
             allow(body, "A group", GROUP_KEYS);

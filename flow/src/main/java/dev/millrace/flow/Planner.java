@@ -160,7 +160,7 @@ final class Planner {
                 .orElse(type.processor().guarantee());
         return new ProcessorPlan(
                 draft.path(),
-                keys.was().flatMap(was -> formerPath(was, draft)),
+                keys.was().flatMap(was -> formerPath(was, draft)).or(() -> inRenamedGroup(draft)),
                 type.type(),
                 Components.factory(type, draft.settings(), draft.path()),
                 draft.relationships(),
@@ -175,6 +175,10 @@ final class Planner {
                 guarantee,
                 keys.disabled(),
                 draft.definition());
+    }
+
+    private Optional<String> inRenamedGroup(Draft draft) {
+        return draft.group().formerPathOf(draft.name()).filter(path -> !drafts.containsKey(path) && formerPaths.add(path));
     }
 
     private Optional<String> formerPath(String was, Draft draft) {

@@ -1,5 +1,6 @@
 package dev.millrace.flow;
 
+import dev.millrace.flow.model.FlowPaths;
 import dev.millrace.api.Source;
 import dev.millrace.api.Step;
 import dev.millrace.flow.model.Location;
@@ -100,14 +101,12 @@ final class Wiring {
         return keys.share().map(name -> new ConnectionPlan.Share(group + name, keys.priority()));
     }
 
-    /** Names and relationships may both have dots in them, so the longest start that is a processor wins. */
     private Optional<Outlet> find(String reference, Draft to, Location place) {
-        for (int end = reference.length(); end > 0; end = reference.lastIndexOf('.', end - 1)) {
-            Optional<Draft> from =
-                    to.group().resolve(reference.substring(0, end)).map(drafts::get);
+        for (String name : FlowPaths.readings(reference)) {
+            Optional<Draft> from = to.group().resolve(name).map(drafts::get);
             if (from.isPresent()) {
                 Optional<String> relationship =
-                        end == reference.length() ? Optional.empty() : Optional.of(reference.substring(end + 1));
+                        name.equals(reference) ? Optional.empty() : Optional.of(reference.substring(name.length() + 1));
                 return Optional.of(new Outlet(from.get(), relationship));
             }
         }

@@ -56,6 +56,7 @@ final class FlowSchema {
         keys.set("groups", mapOf(define("group", () -> {
             ObjectNode inner = group();
             inner.withObjectProperty("properties").set("template", ofType("string"));
+            inner.withObjectProperty("properties").set("was", ofType("string"));
             return inner;
         })));
         return group;
@@ -88,7 +89,7 @@ final class FlowSchema {
     }
 
     private ObjectNode component(ComponentType type) {
-        ObjectNode schema = record(type.settings()).put("description", Page.summary(type));
+        ObjectNode schema = record(type.settings()).put("description", type.summary());
         ObjectNode keys = schema.withObjectProperty("properties");
         keys.putObject("type").put("const", type.name());
         if (!type.isProcessor()) {

@@ -4,7 +4,6 @@ import dev.millrace.api.Expression;
 import dev.millrace.api.Source;
 import dev.millrace.api.record.RecordPath;
 import dev.millrace.api.settings.DataSize;
-import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.Guaranteed;
 import dev.millrace.api.settings.Routed;
@@ -55,7 +54,7 @@ final class Page {
     }
 
     String text() {
-        text.append("# " + type.name() + "\n\n" + doc(type) + "\n");
+        text.append("# " + type.name() + "\n\n" + type.doc() + "\n");
         if (type.isProcessor()) {
             facts();
         }
@@ -78,15 +77,6 @@ final class Page {
         return settings.startsWith("{")
                 ? "{type: " + type.name() + ", " + settings.substring(1)
                 : "type: " + type.name() + "\n" + settings;
-    }
-
-    static String doc(ComponentType type) {
-        Doc doc = type.type().getAnnotation(Doc.class);
-        return doc == null ? "" : doc.value().strip();
-    }
-
-    static String summary(ComponentType type) {
-        return doc(type).split("(?<=\\.)\\s", 2)[0].replaceAll("\\s+", " ");
     }
 
     static String link(ComponentType type) {

@@ -37,7 +37,7 @@ public final class Reference {
 
     private static String section(String title, Stream<ComponentType> types) {
         StringBuilder text = new StringBuilder("\n## " + title + "\n\n| Type | Purpose |\n|---|---|\n");
-        types.forEach(type -> text.append(Page.row(Page.link(type), Page.summary(type))));
+        types.forEach(type -> text.append(Page.row(Page.link(type), type.summary())));
         return text.toString();
     }
 }

@@ -30,9 +30,17 @@ public final class YamlWriter {
     private YamlWriter() {}
 
     public static String write(Node.Fields flow) {
-        return new Present(LAYOUT)
-                .emitToString(
-                        new Serialize(LAYOUT).serializeOne(convert(flow, true)).iterator());
+        return present(convert(flow, true));
+    }
+
+    /** A value on one line, as it may stand anywhere, even in braces. */
+    public static String inline(Node value) {
+        String list = present(new SequenceNode(Tag.SEQ, List.of(convert(value, false)), FlowStyle.FLOW));
+        return list.substring(1, list.lastIndexOf(']'));
+    }
+
+    private static String present(org.snakeyaml.engine.v2.nodes.Node root) {
+        return new Present(LAYOUT).emitToString(new Serialize(LAYOUT).serializeOne(root).iterator());
     }
 
     private static org.snakeyaml.engine.v2.nodes.Node convert(Node node, boolean block) {
