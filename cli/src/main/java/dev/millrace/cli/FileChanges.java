@@ -8,7 +8,6 @@ import java.time.Duration;
 final class FileChanges {
     private static final long REST = Duration.ofSeconds(1).toNanos();
 
-    private final File file;
     private Stamp reported;
     private Stamp seen;
     private long seenAt = System.nanoTime();
@@ -16,13 +15,14 @@ final class FileChanges {
     private record Stamp(long modified, long size) {}
 
     FileChanges(Path path) {
-        file = path.toFile();
+        File file = path.toFile();
         seen = new Stamp(file.lastModified(), file.length());
         reported = seen;
     }
 
-    /** True once for each change. A file that is gone has not changed. */
-    boolean poll() {
+    /** True once for each change. A file that is gone has not changed, and another file has. */
+    boolean poll(Path path) {
+        File file = path.toFile();
         Stamp now = new Stamp(file.lastModified(), file.length());
         if (!now.equals(seen)) {
             seen = now;

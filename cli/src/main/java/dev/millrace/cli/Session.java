@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import dev.millrace.server.flow.FileRevisions;
+import dev.millrace.server.flow.FlowKeeper;
+import dev.millrace.server.flow.FlowSource;
 import dev.millrace.api.Log;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Figures;
@@ -13,7 +16,6 @@ import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.run.ProcessorStatus;
 import dev.millrace.engine.storage.DataFolder;
-import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
@@ -70,7 +72,9 @@ final class Session {
     int run() throws IOException, InterruptedException {
         CompletableFuture<Void> stop = StopSignal.listen();
         FileChanges changes = new FileChanges(file);
-        LoadedFlow loaded = flowOptions.loader(FlowLoader.Purpose.RUN).load(file);
+        FlowLoader loader = flowOptions.loader(FlowLoader.Purpose.RUN);
+        FlowSource source = FlowSource.read(file, loader);
+        LoadedFlow loaded = source.loaded();
         loaded.problems().forEach(problem -> System.err.println(Console.printable(problem.toString())));
         if (loaded.plan().isEmpty()) {
             return Main.FAILED;
@@ -86,20 +90,26 @@ final class Session {
             settings.onChange(LogSettings.class, logFiles::configure);
             start(loaded.plan().get(), folder);
             Monitor monitor = monitor(folder);
+            Engine engine = running.orElseThrow().engine();
+            boolean reloads = !options.untilIdle && !options.noReload;
+            FlowKeeper flow = new FlowKeeper(source, loader, engine, new FileRevisions(data),
+                    reloads ? FlowKeeper.Following.FOLLOWS_FILE : FlowKeeper.Following.IGNORES_FILE);
             if (web.isOn()) {
-                Engine engine = running.orElseThrow().engine();
-                web.start(
-                        new Backend(engine, monitor, settings, data, engine.environment().clock(), log, () -> stop.complete(null)));
+                progress.pointTo(web.start(
+                        new Backend(engine, monitor, flow, settings, data, engine.environment().clock(), log, () -> stop.complete(null))));
             }
             log.info("Running " + file + ", with its queues in " + data + ".");
             flumeMonitor.start();
             try (monitor) {
+                if (!options.untilIdle) {
+                    flow.noteStart();
+                }
                 idle = false;
                 while (!stop.isDone() && !idle) {
                     idle = awaitIdle();
                     progress.show(this::status);
-                    if (!options.untilIdle && !options.noReload && changes.poll()) {
-                        reload();
+                    if (reloads && changes.poll(flow.file())) {
+                        flow.reload();
                     }
                 }
             } finally {
@@ -156,21 +166,6 @@ final class Session {
             return false;
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
-        }
-    }
-
-    private void reload() throws IOException {
-        LoadedFlow loaded = flowOptions.loader(FlowLoader.Purpose.RUN).load(file);
-        loaded.problems().forEach(problem -> log.warn(problem.toString()));
-        if (loaded.plan().isEmpty()) {
-            log.error(file + " has changed and is now invalid. The flow runs on as it was.");
-            return;
-        }
-        try {
-            log.info("Reloaded " + file + ". "
-                    + running.orElseThrow().engine().reload(loaded.plan().get()));
-        } catch (RefusedException e) {
-            log.error(e.getMessage() + " The flow runs on as it was.");
         }
     }
 

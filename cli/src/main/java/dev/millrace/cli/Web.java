@@ -64,8 +64,8 @@ final class Web implements AutoCloseable {
         return port.isPresent();
     }
 
-    /** Begins to serve, and leaves the address in the data folder for other commands. */
-    synchronized void start(Backend backend) {
+    /** Begins to serve, leaves the address in the data folder for other commands, and returns that of the canvas. */
+    synchronized String start(Backend backend) {
         Gate gate = access.orElseThrow().openGate();
         String address = port.orElseThrow().address(gate);
         starter = new Thread(() -> serve(backend, gate), "millrace-web-start");
@@ -78,6 +78,7 @@ final class Web implements AutoCloseable {
         }
         log.info("The canvas is at " + address + "/");
         log.info("Health is at " + address + "/health");
+        return address + "/";
     }
 
     private void serve(Backend backend, Gate gate) {

@@ -1,5 +1,8 @@
 package dev.millrace.server;
 
+import dev.millrace.server.catalog.CatalogRoutes;
+import dev.millrace.server.flow.FlowRoutes;
+import dev.millrace.server.flow.RevisionRoutes;
 import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.http.Route;
 import dev.millrace.server.live.LiveRoutes;
@@ -16,12 +19,15 @@ public final class Routes {
 
     public static List<Route<?, ?>> of(Backend backend) {
         List<Route<?, ?>> routes = new ArrayList<>();
-        routes.addAll(new StatusRoutes(backend.monitor(), () -> 0).routes());
+        routes.addAll(new StatusRoutes(backend.monitor(), backend.flow()::revision).routes());
         routes.addAll(new DoctorRoutes(backend.monitor(), backend.settings()).routes());
         routes.addAll(new SettingsRoutes(backend.settings()).routes());
         routes.addAll(LiveRoutes.of(backend));
         routes.addAll(new ProvenanceRoutes(backend.engine()).routes());
         routes.add(StorageRoute.of(backend.monitor()));
+        routes.addAll(new CatalogRoutes(backend.flow().loader().catalog()).routes());
+        routes.addAll(new FlowRoutes(backend.flow(), backend.data(), backend.log()).routes());
+        routes.addAll(new RevisionRoutes(backend.flow()).routes());
         return routes;
     }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.server;
 
+import dev.millrace.server.flow.FileRevisions;
+import dev.millrace.server.flow.FlowKeeper;
+import dev.millrace.server.flow.FlowSource;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.storage.DataFolder;
@@ -50,7 +53,8 @@ public final class TestNode implements AutoCloseable {
                 Catalog.discover(CLASSES).with(Capture.class).with(components),
                 new FlowLoader.Options(
                         Map.of("dir", file.getParent().toString()), Map.of(), Optional.empty(), CLASSES, FlowLoader.Purpose.RUN));
-        LoadedFlow loaded = loader.load(file);
+        FlowSource source = FlowSource.read(file, loader);
+        LoadedFlow loaded = source.loaded();
         Clock clock = Clock.systemUTC();
         Bulletins bulletins = new Bulletins(clock);
         Environment environment = new Environment(clock, bulletins.tapping(path -> new RecordedLog(path, log)), CLASSES, 2, true, true);
@@ -59,7 +63,8 @@ public final class TestNode implements AutoCloseable {
                 loaded.plan().orElseThrow(() -> new AssertionError(loaded.problems())), folder, environment);
         NodeSettings settings = NodeSettings.of(GuardedNode.SECTIONS, Map.of());
         Monitor monitor = new Monitor(engine, new Monitor.Surroundings(folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
-        backend = new Backend(engine, monitor, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
+        FlowKeeper flow = new FlowKeeper(source, loader, engine, new FileRevisions(data), FlowKeeper.Following.FOLLOWS_FILE);
+        backend = new Backend(engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
         Gate gate = gates.apply(backend);
         Port port = Port.take("127.0.0.1", 0);
         server = WebServer.start(port, gate, Routes.of(backend), CLASSES, backend.log());
@@ -71,7 +76,7 @@ public final class TestNode implements AutoCloseable {
         return new TestNode(Files.writeString(folder.resolve("flow.yaml"), yaml), TestNode::usualGate, components);
     }
 
-    private static Gate usualGate(Backend backend) {
+    public static Gate usualGate(Backend backend) {
         return Access.inFolder(backend.settings(), backend.data(), backend.log()).openGate();
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.cli.console;
 
+import java.util.Optional;
 import dev.millrace.api.Log;
 import dev.millrace.engine.run.ProcessorStatus;
 import java.time.Duration;
@@ -14,9 +15,15 @@ public final class Progress {
     private long sampledAt = System.nanoTime();
     private long sampledBytes;
     private String headline = "Starting.";
+    private Optional<String> canvas = Optional.empty();
 
     public Progress(Log log) {
         this.log = log;
+    }
+
+    /** Keeps the canvas's address in view, however much the log scrolls. */
+    public void pointTo(String address) {
+        canvas = Optional.of(address);
     }
 
     /** Asks for the statuses only when it has something to show. */
@@ -45,6 +52,7 @@ public final class Progress {
         }
         if (Console.OUT.isTerminal()) {
             List<String> lines = new ArrayList<>(List.of("", headline + " Ctrl-C stops."));
+            canvas.ifPresent(address -> lines.add("The canvas is at " + address));
             lines.addAll(Figures.table(status));
             Console.OUT.show(lines);
         }
