@@ -115,7 +115,7 @@
         <directory>../examples</directory>
         <targetPath>dev/millrace/cli</targetPath>
         <includes>
-          <include>spool.yaml</include>
+          <include>demo.yaml</include>
         </includes>
       </resource>
     </resources>

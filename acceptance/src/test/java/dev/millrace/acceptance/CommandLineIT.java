@@ -31,11 +31,13 @@ final class CommandLineIT {
     void demoSaysWhatItWroteAndLoadsNoHadoop() throws IOException {
         Millrace.Result result = Millrace.in(folder)
                 .env("JAVA_OPTS", "-Xmx128m -Xlog:class+load:file=classes.txt")
-                .run("demo");
+                .run("demo", "--until-idle");
 
         assertThat(result.status()).as("%s", result).isZero();
         assertThat(result.out())
                 .containsPattern("Wrote millrace-demo/collect/.*log: 500,000 rows")
+                .containsPattern("Wrote millrace-demo/lake/orders/.*parquet: ")
+                .contains("Wrote 1,000 rows to the table requests")
                 .doesNotContain("\u001b");
         assertThat(Files.readString(folder.resolve("classes.txt"))
                         .lines()

@@ -2,27 +2,31 @@ package dev.millrace.cli;
 
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Figures;
+import dev.millrace.cli.console.Logging;
+import dev.millrace.cli.demo.Traffic;
+import dev.millrace.engine.storage.DataFolder;
+import dev.millrace.engine.storage.RefusedException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Makes a vehicle log, runs the spool job on it, and says what it wrote.")
+@Command(name = "demo", description = "Runs three jobs on made-up data, and prints the address of their canvas.")
 final class DemoCommand implements Callable<Integer> {
-    private static final int CARS = 100;
-    private static final int READINGS = 5_000;
+    private static final int BATCH_READINGS = 5_000;
+    private static final int LIVE_READINGS = 100;
+    private static final int REQUESTS = 1_000;
+    private static final int BAD_REQUESTS = 3;
+    private static final int ORDERS = 1_000;
 
     @Option(names = "--data", paramLabel = "DIR", description = "Where all of it goes. Default: ${DEFAULT-VALUE}.")
     Path folder = Path.of("millrace-demo");
@@ -32,61 +36,75 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        // With no port to look at, there is nothing to stay up for.
-        run.untilIdle |= run.port == null;
-        Path file = folder.resolve("spool.yaml");
-        Path spool = folder.resolve("spool");
-        Path collect = folder.resolve("collect");
+        // With no canvas to look at, there is nothing to stay up for.
+        run.untilIdle |= run.noWeb;
+        Path home = folder.toAbsolutePath().normalize();
+        Path file = folder.resolve("demo.yaml");
+        Path data = folder.resolve("data");
         FlowOptions flow = new FlowOptions();
-        flow.parameters.put("spool", spool.toAbsolutePath().toString());
-        flow.parameters.put("collect", collect.toAbsolutePath().toString());
-        Session session = new Session(file, folder.resolve("data"), flow, run);
-
-        Files.createDirectories(spool);
-        Files.createDirectories(collect);
-        try (InputStream example = DemoCommand.class.getResourceAsStream("spool.yaml")) {
-            Files.copy(Objects.requireNonNull(example), file, StandardCopyOption.REPLACE_EXISTING);
+        flow.parameters.put("demo", home.toString());
+        Session session = new Session(file, data, flow, run);
+        if (DataFolder.isInUse(data)) {
+            throw new RefusedException("A demo is running in " + folder + " already. Stop it, or choose another --data.");
         }
-        Path log = writeLog(spool);
-        Console.OUT.print("Dropped a log of " + Figures.count(CARS * READINGS, "row") + " and a title ("
-                + Figures.size(Files.size(log)) + ") in " + spool + ".");
-        List<Path> before = files(collect);
-
-        int status = session.run();
-
-        for (Path written :
-                files(collect).stream().filter(each -> !before.contains(each)).toList()) {
-            try (Stream<String> rows = Files.lines(written)) {
-                Console.OUT.print("Wrote " + written + ": " + Figures.count(rows.count(), "row") + ", "
-                        + Figures.size(Files.size(written)) + ".");
-            }
-        }
-        Console.OUT.print("The flow is " + file + ". To keep it running on what you drop there:");
-        Console.OUT.print("  ./millrace run %s --data %s --param spool=%s --param collect=%s"
-                .formatted(file, folder.resolve("data"), spool, collect));
-        return status;
-    }
-
-    private static Path writeLog(Path spool) throws IOException {
-        Path draft = spool.resolve(".vehicles.txt");
-        SplittableRandom random = new SplittableRandom(1);
-        LocalDateTime start = LocalDateTime.of(2026, 1, 1, 0, 0);
-        try (Writer out = Files.newBufferedWriter(draft)) {
-            out.write("Vehicle status: time,car,tyre pressure,speed,battery\n");
-            for (int reading = 0; reading < READINGS; reading++) {
-                String time = start.plusSeconds(4L * reading).format(DateTimeFormatter.ofPattern("yyyyMMddHHmmss"));
-                for (int car = 0; car < CARS; car++) {
-                    out.write(time + ",V" + (1000 + car) + "," + random.nextInt(68, 100) + "," + random.nextInt(130)
-                            + "," + random.nextInt(35, 100) + "\n");
+        try (Traffic traffic = new Traffic(home)) {
+            if (Files.notExists(file)) {
+                try (InputStream example = DemoCommand.class.getResourceAsStream("demo.yaml")) {
+                    Files.copy(Objects.requireNonNull(example), file);
                 }
             }
+            List<Path> before = outputs();
+            long loaded = traffic.loaded();
+            begin(traffic);
+
+            int status = session.run();
+
+            report(before, traffic.loaded() - loaded);
+            Console.OUT.print("The flow is " + file + ". Edits to it are kept; delete " + folder + " to start afresh.");
+            return status;
+        } catch (SQLException e) {
+            throw new RefusedException("Cannot use the demo's database in " + folder + ": " + e.getMessage(), e);
         }
-        return Files.move(draft, spool.resolve("vehicles-" + System.currentTimeMillis() + ".txt"));
     }
 
-    private static List<Path> files(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(Files::isRegularFile).sorted().toList();
+    /** A batch job gets no bad rows, as it would end by reporting a failure. */
+    private void begin(Traffic traffic) throws IOException, SQLException {
+        int readings = run.untilIdle ? BATCH_READINGS : LIVE_READINGS;
+        traffic.drive(readings);
+        traffic.browse(REQUESTS, run.untilIdle ? 0 : BAD_REQUESTS);
+        traffic.order(ORDERS);
+        Console.OUT.print("Made %s, %s and %s in %s.".formatted(
+                Figures.count((long) readings * Traffic.CARS, "vehicle reading"),
+                Figures.count(REQUESTS, "web request"),
+                Figures.count(ORDERS, "order"),
+                folder));
+        if (!run.untilIdle) {
+            Console.OUT.print("More come each second. " + BAD_REQUESTS
+                    + " requests are bad: find them on the canvas, at logs-to-table/parse.");
+            traffic.keepGoing(Logging.of("demo"));
         }
+    }
+
+    private void report(List<Path> before, long loaded) throws IOException {
+        for (Path written : outputs().stream().filter(each -> !before.contains(each)).toList()) {
+            String size = Figures.size(Files.size(written));
+            if (written.toString().endsWith(".log")) {
+                try (Stream<String> rows = Files.lines(written)) {
+                    size = Figures.count(rows.count(), "row") + ", " + size;
+                }
+            }
+            Console.OUT.print("Wrote " + written + ": " + size + ".");
+        }
+        Console.OUT.print("Wrote " + Figures.count(loaded, "row") + " to the table requests of " + folder.resolve("shop.mv.db") + ".");
+    }
+
+    private List<Path> outputs() throws IOException {
+        List<Path> outputs = new ArrayList<>();
+        for (String name : List.of("collect", "lake")) {
+            try (Stream<Path> files = Files.walk(Files.createDirectories(folder.resolve(name)))) {
+                files.filter(Files::isRegularFile).sorted().forEach(outputs::add);
+            }
+        }
+        return outputs;
     }
 }
