@@ -34,6 +34,7 @@ public final class Bench {
         benchmarks.put("bronze", workshop -> new BronzeBenchmark(workshop, BronzeBenchmark.ROWS).run());
         benchmarks.put("provenance", workshop -> new ProvenanceBenchmark(workshop).run());
         benchmarks.put("restart", RestartBenchmark::run);
+        benchmarks.put("watch", WatchBenchmark::run);
         benchmarks.put("spool", workshop -> new SpoolBenchmark(workshop).run());
 
         List<String> names = List.of(arguments).subList(Math.min(2, arguments.length), arguments.length);
