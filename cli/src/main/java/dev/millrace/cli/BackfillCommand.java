@@ -102,7 +102,9 @@ final class BackfillCommand implements Callable<Integer> {
     }
 
     private BackfillReport runOnNode(BackfillRequest asked) throws InterruptedException {
-        ApiClient api = node.connect();
+        ApiClient api = node.find()
+                .orElseThrow(() -> new RefusedException("No node serves " + node.data().toAbsolutePath()
+                        + ". Name one with --data or --url, or run the backfill here with --flow FLOW."));
         BackfillReport planned = api.as(api.send("POST", "backfill", asked), BackfillReport.class);
         announce(planned);
         if (dryRun) {

@@ -36,7 +36,7 @@ public final class Backfills {
 
     /** Begins one, and returns at once. */
     public synchronized BackfillReport begin(String scope, LocalDate from, LocalDate to) {
-        if (latest().filter(report -> report.state() == BackfillState.RUNNING).isPresent()) {
+        if (isRunning()) {
             throw new RefusedException(
                     "A backfill is running. Wait for its end, or stop it with 'millrace backfill --cancel'.");
         }
@@ -53,6 +53,10 @@ public final class Backfills {
 
     public Optional<BackfillReport> latest() {
         return Optional.ofNullable(job).map(Job::report);
+    }
+
+    public boolean isRunning() {
+        return latest().filter(report -> report.state() == BackfillState.RUNNING).isPresent();
     }
 
     /** Gives the latest one as soon as it has ended, or when the time is over. */

@@ -62,7 +62,8 @@ public record Case(
     public record Moment(Clock clock) {
         public static Moment parse(String text) {
             try {
-                OffsetDateTime time = OffsetDateTime.parse(text.strip().replace(' ', 'T'));
+                OffsetDateTime time = OffsetDateTime.parse(
+                        text.strip().replaceFirst(" ", "T").replaceFirst(" ?([+-]\\d\\d):?(\\d\\d)$", "$1:$2"));
                 return new Moment(Clock.fixed(time.toInstant(), time.getOffset()));
             } catch (DateTimeParseException e) {
                 throw new IllegalArgumentException(

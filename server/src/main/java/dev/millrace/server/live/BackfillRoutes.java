@@ -53,7 +53,7 @@ public final class BackfillRoutes {
                         "Stops the backfill. Asking for the same day again goes on from where it stopped.",
                         None.class,
                         BackfillReport.class,
-                        (none, call) -> backfills.cancel().orElseThrow(BackfillRoutes::noBackfill)));
+                        (none, call) -> cancel()));
     }
 
     private BackfillReport begin(BackfillRequest request) {
@@ -67,6 +67,13 @@ public final class BackfillRoutes {
         return request.dryRun()
                 ? backfills.describe(request.path(), request.from(), request.to())
                 : backfills.begin(request.path(), request.from(), request.to());
+    }
+
+    private BackfillReport cancel() {
+        if (!backfills.isRunning()) {
+            throw ApiException.refused("No backfill is running.");
+        }
+        return backfills.cancel().orElseThrow();
     }
 
     private static ApiException noBackfill() {

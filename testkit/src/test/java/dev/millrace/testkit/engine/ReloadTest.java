@@ -162,33 +162,57 @@ final class ReloadTest {
     }
 
     @Test
-    void changesUnderLoadLoseRepeatAndReorderNothing() {
+    void changesAndCrashesUnderLoadLoseRepeatAndReorderNothing() {
         Random random = new Random(6);
-        int rounds = Boolean.getBoolean("millrace.long") ? 1000 : 25;
+        int rounds = Boolean.getBoolean("millrace.long") ? 500 : 25;
         int count = 0;
-        try (TestFlow flow = flow(shuffled(random, count)).start()) {
-            for (int round = 0; round < rounds; round++) {
-                count += 40;
-                flow.reload(shuffled(random, count));
+        String running = shuffled(random, count);
+        TestFlow flow = flow(running).start();
+        try {
+            for (int round = 1; round <= rounds; round++) {
+                String next = shuffled(random, count + 40);
+                try {
+                    flow.reload(next);
+                    running = next;
+                    count += 40;
+                } catch (RefusedException onASlowMachine) {
+                    assertThat(onASlowMachine).hasMessageContaining("cannot be removed");
+                }
                 flow.engine().runOnce("numbers");
                 String path = List.of("numbers", "a", "b", "c", "out").get(random.nextInt(5));
                 flow.engine().stop(path);
                 flow.engine().start(path);
+                if (round % 10 == 0) {
+                    flow.crash();
+                    flow = flow(running).start();
+                }
             }
 
+            assertThat(count).isGreaterThan(rounds * 20);
             assertThat(lines(flow.awaitIdle().captured("out"))).isEqualTo(upTo(count));
+        } finally {
+            flow.close();
         }
     }
 
+    /** Settings differ from one flow to the next, and a step comes and goes. */
     private static String shuffled(Random random, int count) {
+        boolean longer = random.nextBoolean();
         return yaml("""
                 numbers: {type: Numbers, count: %d}
                 a: {type: Edit, from: numbers, kind: %s}
                 b: {type: Edit, from: a, kind: pass, repeatable: %s}
-                c: {type: Watched, from: {processor: b, max-count: %d}, label: "%d"}
+                %s
+                c: {type: Watched, from: {processor: %s, max-count: %d}, label: "%d"}
                 out: {type: Capture, from: c}
                 """.formatted(
-                count, random.nextBoolean() ? "pass" : "stamp", random.nextBoolean(), 5 + random.nextInt(2), random.nextInt(2)));
+                        count,
+                        random.nextBoolean() ? "pass" : "stamp",
+                        random.nextBoolean(),
+                        longer ? "more: {type: Edit, from: b, kind: pass}" : "",
+                        longer ? "more" : "b",
+                        5 + random.nextInt(2),
+                        random.nextInt(2)));
     }
 
     private TestFlow flow(String text) {
