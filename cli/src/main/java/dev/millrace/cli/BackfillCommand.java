@@ -50,7 +50,11 @@ final class BackfillCommand implements Callable<Integer> {
     @Nullable
     LocalDate from;
 
-    @Option(names = "--to", paramLabel = "DAY", converter = Day.class, description = "The last day. Default: the first.")
+    @Option(
+            names = "--to",
+            paramLabel = "DAY",
+            converter = Day.class,
+            description = "The last day. Default: the first.")
     @Nullable
     LocalDate to;
 
@@ -89,7 +93,8 @@ final class BackfillCommand implements Callable<Integer> {
             finish(api.as(api.send("DELETE", "backfill", null), BackfillReport.class));
             return Main.DONE;
         } else if (from == null) {
-            throw usage("Name the first day with --from, such as --from " + LocalDate.now(Clock.systemDefaultZone()) + ".");
+            throw usage(
+                    "Name the first day with --from, such as --from " + LocalDate.now(Clock.systemDefaultZone()) + ".");
         }
         LocalDate last = Objects.requireNonNullElse(to, from);
         if (last.isBefore(from)) {
@@ -103,8 +108,9 @@ final class BackfillCommand implements Callable<Integer> {
 
     private BackfillReport runOnNode(BackfillRequest asked) throws InterruptedException {
         ApiClient api = node.find()
-                .orElseThrow(() -> new RefusedException("No node serves " + node.data().toAbsolutePath()
-                        + ". Name one with --data or --url, or run the backfill here with --flow FLOW."));
+                .orElseThrow(() ->
+                        new RefusedException("No node serves " + node.data().toAbsolutePath()
+                                + ". Name one with --data or --url, or run the backfill here with --flow FLOW."));
         BackfillReport planned = api.as(api.send("POST", "backfill", asked), BackfillReport.class);
         announce(planned);
         if (dryRun) {
@@ -137,14 +143,15 @@ final class BackfillCommand implements Callable<Integer> {
 
     private void announce(BackfillReport planned) {
         planned.sources()
-                .forEach(source -> say((source.reads() ? "Reads '" : "Leaves out '") + source.path() + "'. "
-                        + source.detail()));
+                .forEach(source ->
+                        say((source.reads() ? "Reads '" : "Leaves out '") + source.path() + "'. " + source.detail()));
         planned.sinks().forEach(sink -> {
-            String verdict = switch (sink.duplicates()) {
-                case NO -> "No duplicates";
-                case MAYBE -> "Perhaps DUPLICATES";
-                case YES -> "DUPLICATES";
-            };
+            String verdict =
+                    switch (sink.duplicates()) {
+                        case NO -> "No duplicates";
+                        case MAYBE -> "Perhaps DUPLICATES";
+                        case YES -> "DUPLICATES";
+                    };
             say(verdict + " at '" + sink.path() + "'. " + sink.detail());
         });
     }
@@ -175,16 +182,21 @@ final class BackfillCommand implements Callable<Integer> {
                         : "read " + Figures.count(day.flowFiles(), "FlowFile") + ", " + Figures.size(day.bytes()) + ".")
                 + (day.failed() == 0
                         ? ""
-                        : " " + day.failed() + " not delivered: see 'millrace queue list --data " + day.keptIn() + "'."));
+                        : " " + day.failed() + " not delivered: see 'millrace queue list --data " + day.keptIn()
+                                + "'."));
     }
 
     private void finish(BackfillReport end) {
-        json.print(end, () -> Console.OUT.print(switch (end.state()) {
-            case PLANNED -> "Nothing was read, as this is a dry run.";
-            case RUNNING, DONE -> "Done.";
-            case FAILED -> "Failed. " + end.problem();
-            case CANCELLED -> "Cancelled. A backfill of the day that was in progress goes on from where this stopped.";
-        }));
+        json.print(
+                end,
+                () -> Console.OUT.print(
+                        switch (end.state()) {
+                            case PLANNED -> "Nothing was read, as this is a dry run.";
+                            case RUNNING, DONE -> "Done.";
+                            case FAILED -> "Failed. " + end.problem();
+                            case CANCELLED ->
+                                "Cancelled. A backfill of the day that was in progress goes on from where this stopped.";
+                        }));
     }
 
     private void say(String line) {

@@ -1,8 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.server.flow.FileRevisions;
-import dev.millrace.server.flow.FlowKeeper;
-import dev.millrace.server.flow.FlowSource;
 import dev.millrace.api.Log;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Figures;
@@ -26,6 +23,9 @@ import dev.millrace.monitor.Monitor;
 import dev.millrace.monitor.alerts.AlertSettings;
 import dev.millrace.monitor.status.Bulletins;
 import dev.millrace.server.Backend;
+import dev.millrace.server.flow.FileRevisions;
+import dev.millrace.server.flow.FlowKeeper;
+import dev.millrace.server.flow.FlowSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -92,11 +92,22 @@ final class Session {
             Monitor monitor = monitor(folder);
             Engine engine = running.orElseThrow().engine();
             boolean reloads = !options.untilIdle && !options.noReload;
-            FlowKeeper flow = new FlowKeeper(source, loader, engine, new FileRevisions(data),
+            FlowKeeper flow = new FlowKeeper(
+                    source,
+                    loader,
+                    engine,
+                    new FileRevisions(data),
                     reloads ? FlowKeeper.Following.FOLLOWS_FILE : FlowKeeper.Following.IGNORES_FILE);
             if (web.isOn()) {
-                progress.pointTo(web.start(
-                        new Backend(engine, monitor, flow, settings, data, engine.environment().clock(), log, () -> stop.complete(null))));
+                progress.pointTo(web.start(new Backend(
+                        engine,
+                        monitor,
+                        flow,
+                        settings,
+                        data,
+                        engine.environment().clock(),
+                        log,
+                        () -> stop.complete(null))));
             }
             log.info("Running " + file + ", with its queues in " + data + ".");
             flumeMonitor.start();
@@ -124,7 +135,12 @@ final class Session {
     private Monitor monitor(DataFolder folder) {
         Monitor monitor = new Monitor(
                 running.orElseThrow().engine(),
-                new Monitor.Surroundings(folder, data, bulletins, () -> settings.get(LogSettings.class).folderOf(data), () -> settings.get(AlertSettings.class)));
+                new Monitor.Surroundings(
+                        folder,
+                        data,
+                        bulletins,
+                        () -> settings.get(LogSettings.class).folderOf(data),
+                        () -> settings.get(AlertSettings.class)));
         monitor.start();
         return monitor;
     }
@@ -145,7 +161,9 @@ final class Session {
                 settings.get(Tuning.class).stepThreads(),
                 !options.untilIdle,
                 settings.get(Tuning.class).fusing());
-        Engine engine = options.paused ? Engine.startPaused(plan, folder, environment) : Engine.start(plan, folder, environment);
+        Engine engine = options.paused
+                ? Engine.startPaused(plan, folder, environment)
+                : Engine.start(plan, folder, environment);
         FutureTask<Boolean> end = new FutureTask<>(() -> {
             if (options.untilIdle) {
                 return engine.runUntilIdle();

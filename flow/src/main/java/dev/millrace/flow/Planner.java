@@ -178,7 +178,9 @@ final class Planner {
     }
 
     private Optional<String> inRenamedGroup(Draft draft) {
-        return draft.group().formerPathOf(draft.name()).filter(path -> !drafts.containsKey(path) && formerPaths.add(path));
+        return draft.group()
+                .formerPathOf(draft.name())
+                .filter(path -> !drafts.containsKey(path) && formerPaths.add(path));
     }
 
     private Optional<String> formerPath(String was, Draft draft) {

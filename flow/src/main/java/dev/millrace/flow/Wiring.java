@@ -1,8 +1,8 @@
 package dev.millrace.flow;
 
-import dev.millrace.flow.model.FlowPaths;
 import dev.millrace.api.Source;
 import dev.millrace.api.Step;
+import dev.millrace.flow.model.FlowPaths;
 import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Problems;
@@ -94,7 +94,8 @@ final class Wiring {
         if (keys.share().isEmpty() && keys.priority() != 0) {
             problems.error(place, "'priority' ranks the takers of a shared queue. Add 'share:' with the queue's name.");
         }
-        if (keys.share().isPresent() && (!keys.order().isEmpty() || keys.expireAfter().isPresent())) {
+        if (keys.share().isPresent()
+                && (!keys.order().isEmpty() || keys.expireAfter().isPresent())) {
             problems.error(place, "A shared queue has no 'order' or 'expire-after'. Remove them, or 'share'.");
         }
         String group = to.path().substring(0, to.path().lastIndexOf('/') + 1);

@@ -1,9 +1,9 @@
 package dev.millrace.server;
 
+import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.catalog.CatalogRoutes;
 import dev.millrace.server.flow.FlowRoutes;
 import dev.millrace.server.flow.RevisionRoutes;
-import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.http.Route;
 import dev.millrace.server.live.LiveRoutes;
 import dev.millrace.server.store.ProvenanceRoutes;

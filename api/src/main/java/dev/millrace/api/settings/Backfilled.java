@@ -6,8 +6,8 @@ package dev.millrace.api.settings;
  */
 public interface Backfilled {
     /** For a source that chooses its files with {@code Backfill.includes}. */
-    Part READS_FILES =
-            Part.reads("It reads the files that have the day in their path or, with no date there, were last modified on it.");
+    Part READS_FILES = Part.reads(
+            "It reads the files that have the day in their path or, with no date there, were last modified on it.");
 
     Part inBackfill();
 

@@ -15,12 +15,13 @@ public enum Conflict {
 
     /** What writing a day's files again does to the folder. */
     public Backfilled.Part inBackfill() {
-        String same = switch (this) {
-            case FAIL -> "goes to failure";
-            case REPLACE -> "replaces the old one";
-            case IGNORE -> "is not written";
-            case APPEND -> "is appended to the old one";
-        };
+        String same =
+                switch (this) {
+                    case FAIL -> "goes to failure";
+                    case REPLACE -> "replaces the old one";
+                    case IGNORE -> "is not written";
+                    case APPEND -> "is appended to the old one";
+                };
         String detail = "A file of the same name " + same + ". One with a new name, such as a UUID, is added.";
         return this == APPEND ? Backfilled.Part.repeats(detail) : Backfilled.Part.mayRepeat(detail);
     }

@@ -13,8 +13,12 @@ public record BackfillReport(
         BackfillState state,
         List<BackfillSource> sources,
         List<BackfillSink> sinks,
-        @Doc("The days that are done, and the one in progress.") List<BackfillDay> days,
-        @Doc("Why it is waiting, or why it ended early.") @Nullable String problem) {
+
+        @Doc("The days that are done, and the one in progress.")
+        List<BackfillDay> days,
+
+        @Doc("Why it is waiting, or why it ended early.") @Nullable
+        String problem) {
     BackfillReport at(BackfillState now, List<BackfillDay> daysNow, @Nullable String problemNow) {
         return new BackfillReport(path, from, to, now, sources, sinks, daysNow, problemNow);
     }
@@ -40,13 +44,18 @@ public record BackfillReport(
             String path,
             String type,
             @Doc("Whether it takes part.") boolean reads,
-            @Doc("What it reads for each day, or why it is left out.") String detail) {}
+
+            @Doc("What it reads for each day, or why it is left out.")
+            String detail) {}
 
     /** A processor that the data would reach, and that acts outside the flow. */
     public record BackfillSink(
             String path,
             String type,
-            @Doc("Whether what it has delivered before would be there twice.") Duplicates duplicates,
+
+            @Doc("Whether what it has delivered before would be there twice.")
+            Duplicates duplicates,
+
             String detail) {}
 
     /** One day's figures. */
@@ -55,6 +64,10 @@ public record BackfillReport(
             boolean done,
             @Doc("How many FlowFiles the sources made.") long flowFiles,
             long bytes,
-            @Doc("How many FlowFiles were left failed or undelivered.") long failed,
-            @Doc("The data folder that keeps those, for `millrace queue`.") @Nullable String keptIn) {}
+
+            @Doc("How many FlowFiles were left failed or undelivered.")
+            long failed,
+
+            @Doc("The data folder that keeps those, for `millrace queue`.") @Nullable
+            String keptIn) {}
 }

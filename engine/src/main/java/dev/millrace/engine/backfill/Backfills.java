@@ -56,7 +56,8 @@ public final class Backfills {
     }
 
     public boolean isRunning() {
-        return latest().filter(report -> report.state() == BackfillState.RUNNING).isPresent();
+        return latest().filter(report -> report.state() == BackfillState.RUNNING)
+                .isPresent();
     }
 
     /** Gives the latest one as soon as it has ended, or when the time is over. */

@@ -99,17 +99,21 @@ final class Job implements Runnable {
             throw new RefusedException(gaveUp.get());
         }
         long left = status.stream()
-                .mapToLong(each -> each.keptFailures().plus(each.queued()).plus(each.held()).count())
+                .mapToLong(each -> each.keptFailures()
+                        .plus(each.queued())
+                        .plus(each.held())
+                        .count())
                 .sum();
-        Path renamed = folder.resolveSibling(
-                folder.getFileName() + (left == 0 ? DONE : ".failed-" + live.clock().millis()));
+        Path renamed = folder.resolveSibling(folder.getFileName()
+                + (left == 0 ? DONE : ".failed-" + live.clock().millis()));
         Trees.delete(renamed);
         Files.move(folder, renamed);
         if (left == 0) {
             Trees.delete(renamed);
         }
         Volume read = read(status);
-        finished.add(new BackfillDay(day, true, read.count(), read.bytes(), left, left == 0 ? null : renamed.toString()));
+        finished.add(
+                new BackfillDay(day, true, read.count(), read.bytes(), left, left == 0 ? null : renamed.toString()));
         report = report.at(BackfillState.RUNNING, List.copyOf(finished), null);
         log.info("Backfilled " + day + (report.path().isEmpty() ? "" : " of '" + report.path() + "'")
                 + (left == 0 ? "." : ". What was not delivered is in " + renamed + "."));

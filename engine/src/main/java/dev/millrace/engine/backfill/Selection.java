@@ -76,11 +76,12 @@ final class Selection {
         for (ProcessorPlan member : members) {
             Part part = partOf(member);
             if (part.kind() != Backfilled.Kind.READS) {
-                Duplicates duplicates = switch (part.kind()) {
-                    case REPLACES -> Duplicates.NO;
-                    case REPEATS -> Duplicates.YES;
-                    default -> member.disabled() ? Duplicates.NO : Duplicates.MAYBE;
-                };
+                Duplicates duplicates =
+                        switch (part.kind()) {
+                            case REPLACES -> Duplicates.NO;
+                            case REPEATS -> Duplicates.YES;
+                            default -> member.disabled() ? Duplicates.NO : Duplicates.MAYBE;
+                        };
                 sinks.add(new BackfillSink(member.path(), member.type().getSimpleName(), duplicates, part.detail()));
             }
         }

@@ -54,7 +54,8 @@ public final class Queues {
                             .map(each -> QueueRef.connection(each.from(), each.relationship(), each.to()))
                             .toList();
             long penalized = queue.name().kind() == QueueName.Kind.PENALTY ? queue.count() : 0;
-            for (QueueRef ref : refs.isEmpty() ? List.of(QueueRef.of(queue.name().owner(), kind)) : refs) {
+            for (QueueRef ref :
+                    refs.isEmpty() ? List.of(QueueRef.of(queue.name().owner(), kind)) : refs) {
                 summaries.merge(ref, new Summary(ref, queue.count(), queue.bytes(), penalized), Summary::plus);
             }
         }
@@ -104,8 +105,9 @@ public final class Queues {
             }
         }
         if (ref.from().isPresent() && connected.isEmpty()) {
-            throw new UnknownException("The flow has no connection from '" + ref.from().get()
-                    + ref.relationship().map(name -> "." + name).orElse("") + "' to '" + ref.path() + "'.");
+            throw new UnknownException(
+                    "The flow has no connection from '" + ref.from().get()
+                            + ref.relationship().map(name -> "." + name).orElse("") + "' to '" + ref.path() + "'.");
         }
         return repository.queues().stream()
                 .filter(queue -> kindOf(queue.name()) == ref.kind())

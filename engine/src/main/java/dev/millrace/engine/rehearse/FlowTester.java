@@ -47,9 +47,10 @@ public record FlowTester(Plan plan, Path folder, ClassLoader extensions) {
             Clock clock = test.now().map(Case.Moment::clock).orElseGet(Clock::systemDefaultZone);
             return new Rehearsal(clock, extensions, PATIENCE).run(stage, engine -> {
                 List<String> faults = new ArrayList<>(unexpectedFailures(engine));
-                test.expect().forEach((place, expected) -> expected.compare(
-                                outputs(engine, Objects.requireNonNull(watched.get(place)), place))
-                        .forEach(fault -> faults.add("At '" + place + "', " + fault)));
+                test.expect()
+                        .forEach((place, expected) -> expected.compare(
+                                        outputs(engine, Objects.requireNonNull(watched.get(place)), place))
+                                .forEach(fault -> faults.add("At '" + place + "', " + fault)));
                 return faults;
             });
         } catch (RefusedException e) {
@@ -60,8 +61,8 @@ public record FlowTester(Plan plan, Path folder, ClassLoader extensions) {
     private Stage stage(Case test) throws IOException {
         test.run().forEach(path -> Switches.require(plan, path));
         Set<String> fed = plan.fed();
-        Predicate<ProcessorPlan> runs = each -> each.isInside()
-                || (test.run().contains(each.path()) && fed.contains(each.path()));
+        Predicate<ProcessorPlan> runs =
+                each -> each.isInside() || (test.run().contains(each.path()) && fed.contains(each.path()));
         List<Input> inputs = new ArrayList<>();
         for (Case.Given given : test.input()) {
             byte[] bytes = given.file().isPresent()
@@ -121,8 +122,10 @@ public record FlowTester(Plan plan, Path folder, ClassLoader extensions) {
         List<String> faults = new ArrayList<>();
         for (Queues.Summary queue : engine.queues().list()) {
             if (queue.ref().kind() == QueueRef.QueueKind.FAILURE) {
-                Entry first =
-                        engine.queues().page(queue.ref(), Place.FIRST, 1).entries().get(0);
+                Entry first = engine.queues()
+                        .page(queue.ref(), Place.FIRST, 1)
+                        .entries()
+                        .get(0);
                 faults.add("'" + queue.ref().path() + "' failed, which the case does not expect: "
                         + first.item().attributes().get(Workspace.FAILURE_CAUSE));
             }

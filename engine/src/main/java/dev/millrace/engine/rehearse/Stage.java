@@ -119,7 +119,8 @@ final class Stage {
     /** It is tried once and at once. A failure that the flow would try again for ever is kept instead. */
     private ProcessorPlan withoutWaits(ProcessorPlan processor) {
         Definition definition = processor.definition();
-        if (definition.settingsAs(Object.class).isEmpty() || !definition.faults().isEmpty()) {
+        if (definition.settingsAs(Object.class).isEmpty()
+                || !definition.faults().isEmpty()) {
             throw new RefusedException("'" + processor.path() + "' cannot run. "
                     + (definition.faults().isEmpty()
                             ? "It uses a parameter that has no value here. Give one with --param."
@@ -165,7 +166,9 @@ final class Stage {
             try (Transaction transaction = context.begin()) {
                 for (Input input : inputs) {
                     transaction.route(
-                            transaction.create(input.attributes(), input.content().apply(transaction)), OUTPUT);
+                            transaction.create(
+                                    input.attributes(), input.content().apply(transaction)),
+                            OUTPUT);
                 }
                 transaction.commit();
             }

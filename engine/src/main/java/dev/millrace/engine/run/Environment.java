@@ -15,9 +15,20 @@ import java.util.function.Function;
  * @param backfill the day that is read again, in a run beside the live flow
  */
 public record Environment(
-        Clock clock, Function<String, Log> logs, ClassLoader extensions, int cores, boolean scheduled, boolean fusing, Optional<Backfill> backfill) {
+        Clock clock,
+        Function<String, Log> logs,
+        ClassLoader extensions,
+        int cores,
+        boolean scheduled,
+        boolean fusing,
+        Optional<Backfill> backfill) {
     public Environment(
-            Clock clock, Function<String, Log> logs, ClassLoader extensions, int cores, boolean scheduled, boolean fusing) {
+            Clock clock,
+            Function<String, Log> logs,
+            ClassLoader extensions,
+            int cores,
+            boolean scheduled,
+            boolean fusing) {
         this(clock, logs, extensions, cores, scheduled, fusing, Optional.empty());
     }
 

@@ -198,7 +198,8 @@ final class Graph {
                 onward.add(link);
             }
             if (inputs.computeIfAbsent(to, key -> new LinkedHashSet<>()).add(link)) {
-                int priority = connection.share().map(ConnectionPlan.Share::priority).orElse(0);
+                int priority =
+                        connection.share().map(ConnectionPlan.Share::priority).orElse(0);
                 takers.computeIfAbsent(link, key -> new ArrayList<>()).add(new Link.Taker(to, priority));
             }
         }

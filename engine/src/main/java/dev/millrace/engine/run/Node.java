@@ -73,7 +73,8 @@ abstract class Node {
         this.trouble = new Trouble(log);
         this.failures = QueueName.failures(plan.path());
         this.firings = plan.schedule()
-                .map(schedule -> new Firings(shared, plan.path(), schedule, position.once().isPresent()))
+                .map(schedule -> new Firings(
+                        shared, plan.path(), schedule, position.once().isPresent()))
                 .orElse(null);
     }
 
@@ -114,8 +115,11 @@ abstract class Node {
     /** Ends its part in the flow, once its instance is closed. */
     final void fence() {
         gate.writeLock().lock();
-        fenced = true;
-        gate.writeLock().unlock();
+        try {
+            fenced = true;
+        } finally {
+            gate.writeLock().unlock();
+        }
         shared.goals.run(() -> {
             shared.lingering.putIfAbsent(plan.path(), this);
             afterCall();
@@ -296,7 +300,8 @@ abstract class Node {
                     shared.repository,
                     link.penalties,
                     now,
-                    (commit, due) -> due.forEach(entry -> commit.add(link.queue.name(), entry.item(), entry.retries(), 0)));
+                    (commit, due) ->
+                            due.forEach(entry -> commit.add(link.queue.name(), entry.item(), entry.retries(), 0)));
             if (ended == 0 && link.penalties.nextDue() > now) {
                 sleep(Duration.ofMillis(link.penalties.nextDue() - now));
             }

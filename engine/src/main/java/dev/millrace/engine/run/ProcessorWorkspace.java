@@ -186,7 +186,9 @@ abstract class ProcessorWorkspace implements Workspace {
 
     /** A failure that leads straight back waits out the penalty, or it would fail again and again without a pause. */
     private void send(Link link, Item item, String relationship) {
-        if (link.loopsBack && link.takers.stream().anyMatch(taker -> taker.node() == node) && node.plan.isFailure(relationship)) {
+        if (link.loopsBack
+                && link.takers.stream().anyMatch(taker -> taker.node() == node)
+                && node.plan.isFailure(relationship)) {
             work.penalize(link.queue.name(), item, 0, node.plan.penalty());
         } else {
             deliver(link, item);

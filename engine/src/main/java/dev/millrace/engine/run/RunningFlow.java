@@ -113,10 +113,12 @@ public final class RunningFlow {
             List<Node> members = graph.downstreamOrder().stream()
                     .filter(node -> node.position.once().equals(Optional.of(run)))
                     .toList();
-            members.stream().filter(node -> run.isBatch() && hasScheduledInput(node)).forEach(node -> {
-                requestFiring(node);
-                node.look();
-            });
+            members.stream()
+                    .filter(node -> run.isBatch() && hasScheduledInput(node))
+                    .forEach(node -> {
+                        requestFiring(node);
+                        node.look();
+                    });
             return members.stream().noneMatch(Node::hasWorkLeft)
                     && !(run.isBatch() && members.stream().anyMatch(node -> !node.isOutOfService() && finish(node)));
         });
@@ -173,7 +175,8 @@ public final class RunningFlow {
     }
 
     public Snapshot snapshot(Plan plan) {
-        return new Statuses(graph.nodes(), repository.queues(), components).snapshot(plan.connections(), !repository.isRunning());
+        return new Statuses(graph.nodes(), repository.queues(), components)
+                .snapshot(plan.connections(), !repository.isRunning());
     }
 
     private void begin(Setup setup) {
@@ -216,7 +219,9 @@ public final class RunningFlow {
 
     /** Whenever the flow falls idle, finishes the first unfinished worker, whose output may then give others work. */
     private boolean finishNext() {
-        if (shared.isStopping() || !isQuiet() || graph.nodes().stream().anyMatch(node -> node.held || node.isWaiting())) {
+        if (shared.isStopping()
+                || !isQuiet()
+                || graph.nodes().stream().anyMatch(node -> node.held || node.isWaiting())) {
             return false;
         }
         for (Node node : graph.downstreamOrder()) {
@@ -237,9 +242,7 @@ public final class RunningFlow {
     }
 
     private static boolean hasScheduledInput(Node node) {
-        return node.firings != null
-                && node.room() > 0
-                && node.inputs.stream().anyMatch(link -> link.queue.count() > 0);
+        return node.firings != null && node.room() > 0 && node.inputs.stream().anyMatch(link -> link.queue.count() > 0);
     }
 
     /** Asks a worker to complete what it has half done, and says whether it has any. */

@@ -42,7 +42,8 @@ final class SourceNode extends WorkerNode {
     @Override
     boolean givesUpOn(Throwable error) {
         boolean lasting = Trouble.isAbsence(error)
-                || (error instanceof DataException && shared.environment.backfill().isPresent());
+                || (error instanceof DataException
+                        && shared.environment.backfill().isPresent());
         return !shared.environment.scheduled() && trouble.failures() >= LOOKS_FOR_INPUT && lasting;
     }
 

@@ -36,7 +36,12 @@ final class Taps {
             throw new RefusedException(MOST + " taps are open, which is the limit. Try again in a moment.");
         }
         Tap tap = new Tap(
-                path, relationship, maxBytes, new Semaphore(count), new CountDownLatch(count), new CopyOnWriteArrayList<>());
+                path,
+                relationship,
+                maxBytes,
+                new Semaphore(count),
+                new CountDownLatch(count),
+                new CopyOnWriteArrayList<>());
         taps.add(tap);
         try {
             var unused = tap.missing().await(patience.toNanos(), TimeUnit.NANOSECONDS);

@@ -19,7 +19,9 @@ final class TaskNode extends WorkerNode {
 
     @Override
     void advanceWork() {
-        int limit = Math.min(plan.maxTasks(), worker() instanceof Task task && position.once().isEmpty() ? task.concurrency() : 1);
+        int limit = Math.min(
+                plan.maxTasks(),
+                worker() instanceof Task task && position.once().isEmpty() ? task.concurrency() : 1);
         if (running >= limit || room() == 0) {
             return;
         }

@@ -107,7 +107,8 @@ final class Transition {
     private void refuseIfHolding(Map<QueueName, ConnectionPlan> dropped) {
         String refusals = dropped.entrySet().stream()
                 .filter(entry -> graph.link(entry.getKey()).count() > 0)
-                .map(entry -> refusal(entry.getValue(), graph.link(entry.getKey()).count()))
+                .map(entry ->
+                        refusal(entry.getValue(), graph.link(entry.getKey()).count()))
                 .collect(Collectors.joining("\n"));
         if (!refusals.isEmpty()) {
             throw new RefusedException(refusals);
@@ -134,8 +135,7 @@ final class Transition {
                 () -> staying.forEach(node -> node.held = true),
                 () -> steps.stream().allMatch(Node::isAtRest),
                 STOP_TIME);
-        List<Node> awaited = Stream.concat(leaving.stream(), steps.stream())
-                .toList();
+        List<Node> awaited = Stream.concat(leaving.stream(), steps.stream()).toList();
         shared.goals.await(
                 () -> awaited.stream().filter(node -> !node.isAtRest()).forEach(Node::abandon),
                 () -> awaited.stream().noneMatch(Node::isCalling),
@@ -148,7 +148,8 @@ final class Transition {
         // Before the gates shut, since closing may wait for a thread that is about to commit.
         components.retire(leaving, after.plan().services());
         leaving.forEach(Node::fence);
-        List<Lock> gates = staying.stream().<Lock>map(node -> node.gate.writeLock()).toList();
+        List<Lock> gates =
+                staying.stream().<Lock>map(node -> node.gate.writeLock()).toList();
         gates.forEach(Lock::lock);
         try {
             refuseIfHolding(dropped);
@@ -166,8 +167,8 @@ final class Transition {
     private void refuseMovingTheBusy() {
         for (ProcessorPlan processor : after.plan().processors()) {
             processor.formerPath().filter(shared.lingering::containsKey).ifPresent(former -> {
-                throw new RefusedException(
-                        "'" + former + "' is in a call that does not end, so it cannot be renamed yet. Try again later.");
+                throw new RefusedException("'" + former
+                        + "' is in a call that does not end, so it cannot be renamed yet. Try again later.");
             });
         }
     }

@@ -165,7 +165,8 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     public void received(FlowFile flowFile, String address, long offset, long length) {
         Item item = own(flowFile);
         Event.Span span = new Event.Span(offset, length);
-        Event event = new Event(Event.Type.RECEIVE, node.plan.path(), item, item.attributes(), List.of(), address, span);
+        Event event =
+                new Event(Event.Type.RECEIVE, node.plan.path(), item, item.attributes(), List.of(), address, span);
         laterEvents.add(() -> work.record(event));
     }
 

@@ -20,7 +20,8 @@ import java.util.Optional;
 public record CaseFile(@Doc("The test cases, by name.") Map<String, Case> tests) implements Checked {
     /** Where a flow's tests are by default: {@code flow.test.yaml} for {@code flow.yaml} or {@code flow.json.gz}. */
     public static Path beside(Path flow) {
-        return flow.resolveSibling(String.valueOf(flow.getFileName()).replaceFirst("\\.\\w+(\\.gz)?$", "") + ".test.yaml");
+        return flow.resolveSibling(
+                String.valueOf(flow.getFileName()).replaceFirst("\\.\\w+(\\.gz)?$", "") + ".test.yaml");
     }
 
     /** Gives nothing if the file has an error. */

@@ -63,7 +63,8 @@ public record Expectation(
                         outputs.stream().flatMap(each -> each.text().lines()).toList()))
                 .ifPresent(faults::add);
         text.filter(wanted -> !wanted.equals(all))
-                .ifPresent(wanted -> faults.add("the text is " + quoted(all) + ", and should be " + quoted(wanted) + "."));
+                .ifPresent(
+                        wanted -> faults.add("the text is " + quoted(all) + ", and should be " + quoted(wanted) + "."));
         contains.stream()
                 .filter(piece -> !all.contains(piece))
                 .forEach(piece -> faults.add("the text lacks " + quoted(piece) + ". It is " + quoted(all) + "."));
@@ -72,7 +73,8 @@ public record Expectation(
                 .filter(value -> !value.equals(Optional.of(wanted)))
                 .findFirst()
                 .ifPresent(value -> faults.add("the attribute '" + name + "' is "
-                        + value.map(Expectation::quoted).orElse("missing") + ", and should be " + quoted(wanted) + ".")));
+                        + value.map(Expectation::quoted).orElse("missing") + ", and should be " + quoted(wanted)
+                        + ".")));
         cause.ifPresent(piece -> outputs.stream()
                 .map(each -> each.attributes().getOrDefault(Workspace.FAILURE_CAUSE, ""))
                 .filter(found -> !found.contains(piece))
@@ -103,7 +105,8 @@ public record Expectation(
             if (at >= wanted.size()) {
                 return Optional.of("line " + (at + 1) + " is " + is + ", and should not be there.");
             } else if (at >= found.size() || !found.get(at).equals(wanted.get(at))) {
-                return Optional.of("line " + (at + 1) + " is " + is + ", and should be " + quoted(wanted.get(at)) + ".");
+                return Optional.of(
+                        "line " + (at + 1) + " is " + is + ", and should be " + quoted(wanted.get(at)) + ".");
             }
         }
         return Optional.empty();

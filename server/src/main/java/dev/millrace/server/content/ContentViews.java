@@ -60,8 +60,8 @@ public final class ContentViews {
         TableFormat seeming = formatOf(content, attributes).orElse(null);
         long offset = paging.offset();
         if (paging.as() == ContentForm.TABLE) {
-            TableFormat format = Optional.ofNullable(paging.format())
-                    .orElse(Objects.requireNonNullElse(seeming, TableFormat.CSV));
+            TableFormat format =
+                    Optional.ofNullable(paging.format()).orElse(Objects.requireNonNullElse(seeming, TableFormat.CSV));
             return tables.page(content, attributes, format, offset, limit(paging, USUAL_ROWS, MOST_ROWS, "rows"));
         }
         int limit = limit(paging, USUAL_BYTES, MOST_BYTES, "bytes");

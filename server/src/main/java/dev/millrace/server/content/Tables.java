@@ -87,12 +87,13 @@ record Tables(ClassLoader extensions) {
     }
 
     private RecordReader reader(TableFormat format) {
-        String settings = switch (format) {
-            case CSV -> "type: CSVReader, infer-types: false, trim: false";
-            case JSON -> "type: JSONReader";
-            case AVRO -> "type: AvroReader";
-            case PARQUET -> "type: ParquetReader";
-        };
+        String settings =
+                switch (format) {
+                    case CSV -> "type: CSVReader, infer-types: false, trim: false";
+                    case JSON -> "type: JSONReader";
+                    case AVRO -> "type: AvroReader";
+                    case PARQUET -> "type: ParquetReader";
+                };
         FlowLoader loader = new FlowLoader(Catalog.discover(extensions), FlowLoader.Options.of(FlowLoader.Purpose.RUN));
         ServicePlan reader = loader.loadYaml("table", "{processors: {}, services: {reader: {" + settings + "}}}")
                 .plan()

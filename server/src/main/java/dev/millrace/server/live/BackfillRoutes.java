@@ -22,8 +22,10 @@ public final class BackfillRoutes {
     public record BackfillRequest(
             @Doc("The group whose sources read again, or one source. Left out, it is the whole flow.") @Default("")
             String path,
+
             @Doc("The first day, in the node's time zone.") LocalDate from,
             @Doc("The last day, which is included.") LocalDate to,
+
             @Doc("Only says what would be read, and which sinks would then hold duplicates.") @Default("false")
             boolean dryRun) {}
 

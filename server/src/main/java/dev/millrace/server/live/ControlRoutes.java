@@ -33,14 +33,19 @@ public final class ControlRoutes {
     /** Asks for a page of a processor's state. */
     public record StateQuery(
             @Doc("The processor.") String path,
-            @Doc("The `next` of the page before.") @Default("") String start,
+
+            @Doc("The `next` of the page before.") @Default("")
+            String start,
+
             @Default("200") @Min("1") @Max("1000") int limit) {}
 
     /** A page of a processor's positions, watermarks and intents, in the order of their keys. */
     public record StatePage(
             @Doc("How many entries there are in all.") int count,
             List<StateEntry> entries,
-            @Doc("Where the next page starts. The last page has none.") @Nullable String next) {}
+
+            @Doc("Where the next page starts. The last page has none.") @Nullable
+            String next) {}
 
     /** One value of a processor's state. */
     public record StateEntry(String key, String value) {}

@@ -1,10 +1,10 @@
 package dev.millrace.server.live;
 
-import dev.millrace.server.flow.FlowEditor;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.backfill.Backfills;
 import dev.millrace.server.Backend;
 import dev.millrace.server.content.ContentViews;
+import dev.millrace.server.flow.FlowEditor;
 import dev.millrace.server.http.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,8 @@ public final class LiveRoutes {
         Backfills backfills = new Backfills(engine::plan, engine.environment(), backend.data());
         engine.onEnd(backfills::cancel);
         List<Route<?, ?>> routes = new ArrayList<>(new ControlRoutes(engine, backend.stopNode()).routes());
-        routes.addAll(new QueueRoutes(engine, new ContentViews(engine.environment().extensions())).routes());
+        routes.addAll(
+                new QueueRoutes(engine, new ContentViews(engine.environment().extensions())).routes());
         routes.addAll(new SampleRoutes(engine, new FlowEditor(backend.flow())::planWith).routes());
         routes.addAll(new BackfillRoutes(backfills).routes());
         return routes;

@@ -62,18 +62,27 @@ public final class QueueRoutes {
 
     /** A page of a queue, oldest first, with the penalised FlowFiles last. */
     public record QueuePage(
-            @Doc("How many FlowFiles the whole queue holds.") long count,
+            @Doc("How many FlowFiles the whole queue holds.")
+            long count,
+
             long bytes,
             List<QueuedFlowFile> flowFiles,
-            @Doc("Where the next page starts. The last page has none.") @Nullable String next) {}
+
+            @Doc("Where the next page starts. The last page has none.") @Nullable
+            String next) {}
 
     /** A FlowFile in a queue. */
     public record QueuedFlowFile(
-            @Doc("Finds it again while it is in this queue.") String place,
+            @Doc("Finds it again while it is in this queue.")
+            String place,
+
             @Doc("Its id in provenance.") String id,
             long size,
             Instant queuedAt,
-            @Doc("When its source made the FlowFile that it descends from.") Instant lineageStart,
+
+            @Doc("When its source made the FlowFile that it descends from.")
+            Instant lineageStart,
+
             @Nullable Instant penalizedUntil,
             int retries,
             @Doc("Why it failed.") @Nullable String cause,
@@ -112,7 +121,9 @@ public final class QueueRoutes {
     /** Asks for a processor's failures to be queued again. */
     public record QueueRetry(
             @Doc("The processor whose FlowFiles failed.") String path,
-            @Doc("The processor that gets them. Left out, it is the same.") @Nullable String to) {}
+
+            @Doc("The processor that gets them. Left out, it is the same.") @Nullable
+            String to) {}
 
     /** How many FlowFiles were dropped or queued again. */
     public record QueueChange(long count) {}
@@ -201,7 +212,8 @@ public final class QueueRoutes {
 
     private QueuePage page(QueueQuery query) {
         String start = query.start();
-        var page = engine.queues().page(query.queue(), start == null ? Place.FIRST : place("start", start), query.limit());
+        var page =
+                engine.queues().page(query.queue(), start == null ? Place.FIRST : place("start", start), query.limit());
         return new QueuePage(
                 page.count(),
                 page.bytes(),

@@ -38,11 +38,20 @@ public final class SampleRoutes {
 
     /** Asks for the next FlowFiles that leave a processor. */
     public record TapQuery(
-            @Doc("The processor. For a connection, that is its `from`.") String path,
-            @Doc("Left out, all its relationships are tapped.") @Nullable String relationship,
-            @Doc("The answer comes once this many have passed.") @Default("10") @Min("1") @Max("100") int count,
-            @Doc("Or after this many seconds.") @Default("5") @Min("1") @Max("30") int seconds,
-            @Doc(BYTES) @Default("4096") @Min("0") @Max("65536") int bytes) {}
+            @Doc("The processor. For a connection, that is its `from`.")
+            String path,
+
+            @Doc("Left out, all its relationships are tapped.") @Nullable
+            String relationship,
+
+            @Doc("The answer comes once this many have passed.") @Default("10") @Min("1") @Max("100")
+            int count,
+
+            @Doc("Or after this many seconds.") @Default("5") @Min("1") @Max("30")
+            int seconds,
+
+            @Doc(BYTES) @Default("4096") @Min("0") @Max("65536")
+            int bytes) {}
 
     /** What passed. */
     public record TapSamples(List<SampledFlowFile> flowFiles) {}
@@ -60,18 +69,29 @@ public final class SampleRoutes {
 
     /** Asks what a step would do. It has one of `text`, `content` and `queued`. */
     public record PreviewRequest(
-            @Doc("The step, which may be stopped or disabled.") String path,
-            @Doc("The processor as the flow's file would have it, with `type`. Left out, the saved one runs.")
-            @Nullable JsonNode processor,
+            @Doc("The step, which may be stopped or disabled.")
+            String path,
+
+            @Doc("The processor as the flow's file would have it, with `type`. Left out, the saved one runs.") @Nullable
+            JsonNode processor,
+
             @Doc("A pasted sample.") @Nullable String text,
             @Doc("A sample that is not text.") byte @Nullable [] content,
-            @Doc("A sample from any queue, of 16 MB at most.") QueueRoutes.@Nullable QueuePlace queued,
-            @Doc("The sample's attributes. They win over those of a queued one.") Map<String, String> attributes,
-            @Doc(BYTES) @Default("65536") @Min("0") @Max("262144") int bytes) {}
+
+            @Doc("A sample from any queue, of 16 MB at most.")
+            QueueRoutes.@Nullable QueuePlace queued,
+
+            @Doc("The sample's attributes. They win over those of a queued one.")
+            Map<String, String> attributes,
+
+            @Doc(BYTES) @Default("65536") @Min("0") @Max("262144")
+            int bytes) {}
 
     /** What the step made. None of it went anywhere. */
     public record PreviewResult(
-            @Doc("The first 20 outputs of each relationship.") List<SampledFlowFile> flowFiles,
+            @Doc("The first 20 outputs of each relationship.")
+            List<SampledFlowFile> flowFiles,
+
             @Doc("How many outputs each relationship got.") Map<String, Long> counts,
             @Doc("What the step logged.") List<String> log) {}
 
@@ -101,7 +121,8 @@ public final class SampleRoutes {
                                 "Runs a step on a sample, and sends nothing. Unsaved settings need the role admin.",
                                 PreviewRequest.class,
                                 PreviewResult.class,
-                                (request, call) -> preview(request, call.caller().role()))
+                                (request, call) ->
+                                        preview(request, call.caller().role()))
                         .withBodyUpTo(MOST_BODY_BYTES));
     }
 

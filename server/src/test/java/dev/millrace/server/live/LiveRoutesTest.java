@@ -50,8 +50,9 @@ final class LiveRoutesTest {
                       save: {type: PutFile, from: make, directory: "#{dir}/days/${now():format('yyyyMMdd')}"}
                 """);
         api = node.api();
-        until(() -> !api.get("/queues/flowfiles?" + WAITING).ok().get("flowFiles").isEmpty()
-                && Files.exists(folder.resolve("out/people.csv")));
+        until(() ->
+                !api.get("/queues/flowfiles?" + WAITING).ok().get("flowFiles").isEmpty()
+                        && Files.exists(folder.resolve("out/people.csv")));
     }
 
     @AfterAll
@@ -65,16 +66,21 @@ final class LiveRoutesTest {
 
         JsonNode cutBeforeTheSyllable = api.get(content + "&limit=14").ok();
         assertThat(cutBeforeTheSyllable.get("text").asText()).isEqualTo("id,name\n1,<b>");
-        assertThat(api.get(content + "&offset=" + cutBeforeTheSyllable.get("next")).ok().get("text").asText())
+        assertThat(api.get(content + "&offset=" + cutBeforeTheSyllable.get("next"))
+                        .ok()
+                        .get("text")
+                        .asText())
                 .startsWith("김</b>");
-        assertThat(api.get(content + "&as=bytes&limit=2").ok().get("bytes").asText()).isEqualTo("aWQ=");
+        assertThat(api.get(content + "&as=bytes&limit=2").ok().get("bytes").asText())
+                .isEqualTo("aWQ=");
 
         JsonNode table = api.get(content + "&as=table&offset=1&limit=1").ok();
         assertThat(table.at("/table/columns").findValuesAsText("name")).containsExactly("id", "name");
         assertThat(table.at("/table/rows").findValues("values")).hasToString("[[\"2\",\"Lee\"]]");
         assertThat(table.get("next").asInt()).isEqualTo(2);
         for (String wrong : new String[] {"json", "avro", "parquet"}) {
-            assertThat(api.get(content + "&as=table&format=" + wrong).ok().findValuesAsText("problem")).isNotEmpty();
+            assertThat(api.get(content + "&as=table&format=" + wrong).ok().findValuesAsText("problem"))
+                    .isNotEmpty();
         }
 
         Client.Reply download = api.get("/queues/download?" + WAITING + "&place=" + place());
@@ -84,13 +90,18 @@ final class LiveRoutesTest {
 
     @Test
     void refusesWhatNamesNothing() {
-        assertThat(api.get("/queues/flowfiles?path=look/ou&kind=input").refused(404)).contains("'look/out'");
-        assertThat(api.get("/queues/flowfile?" + WAITING + "&place=0-999999").refused(404)).contains("has left");
-        assertThat(api.get("/queues/flowfile?" + WAITING + "&place=x").refused(400)).contains("'place'");
-        assertThat(api.get("/queues/content?" + WAITING + "&limit=9999999&place=" + place()).refused(400))
+        assertThat(api.get("/queues/flowfiles?path=look/ou&kind=input").refused(404))
+                .contains("'look/out'");
+        assertThat(api.get("/queues/flowfile?" + WAITING + "&place=0-999999").refused(404))
+                .contains("has left");
+        assertThat(api.get("/queues/flowfile?" + WAITING + "&place=x").refused(400))
+                .contains("'place'");
+        assertThat(api.get("/queues/content?" + WAITING + "&limit=9999999&place=" + place())
+                        .refused(400))
                 .contains("1048576");
         assertThat(api.post("/start", Map.of("path", "look/out")).refused(409)).contains("is disabled");
-        assertThat(api.post("/backfill", Map.of("from", "2024-05-02", "to", "2024-05-01")).refused(400))
+        assertThat(api.post("/backfill", Map.of("from", "2024-05-02", "to", "2024-05-01"))
+                        .refused(400))
                 .contains("before");
     }
 
@@ -98,11 +109,20 @@ final class LiveRoutesTest {
     void previewsAQueuedSampleWithSavedAndUnsavedSettings() {
         Map<String, String> queued = Map.of("path", "look/out", "kind", "input", "place", place());
 
-        JsonNode saved = api.post("/preview", Map.of("path", "look/pick", "queued", queued)).ok();
+        JsonNode saved = api.post("/preview", Map.of("path", "look/pick", "queued", queued))
+                .ok();
+
+        Map<String, Object> unsaved = Map.of("type", "MatchLines", "from", "read", "pattern", "Park");
+        JsonNode tried = api.post("/preview", Map.of("path", "look/pick", "text", CSV, "processor", unsaved))
+                .ok();
 
         assertThat(saved.at("/flowFiles/0/text").asText()).isEqualTo("2,Lee\n");
-        assertThat(api.get("/queues/flowfiles?" + WAITING).ok().get("count").asInt()).isEqualTo(1);
-        assertThat(api.post("/preview", Map.of("path", "control/save", "text", "")).refused(409)).contains("no preview");
+        assertThat(tried.at("/flowFiles/0/text").asText()).isEqualTo("3,Park\n");
+        assertThat(api.get("/queues/flowfiles?" + WAITING).ok().get("count").asInt())
+                .isEqualTo(1);
+        assertThat(api.post("/preview", Map.of("path", "control/save", "text", ""))
+                        .refused(409))
+                .contains("no preview");
     }
 
     @Test
@@ -119,18 +139,23 @@ final class LiveRoutesTest {
         assertThat(api.get(failures).ok().at("/flowFiles/0/cause").asText()).contains("people.csv");
 
         Files.delete(folder.resolve("out/people.csv"));
-        assertThat(api.post("/queues/retry", Map.of("path", "control/save")).ok().get("count").asInt()).isEqualTo(1);
+        assertThat(api.post("/queues/retry", Map.of("path", "control/save"))
+                        .ok()
+                        .get("count")
+                        .asInt())
+                .isEqualTo(1);
         until(() -> Files.exists(folder.resolve("out/people.csv")));
     }
 
     @Test
     void tapsASourceAndBackfillsIt() {
-        CompletableFuture<JsonNode> tap =
-                CompletableFuture.supplyAsync(() -> api.get("/tap?path=days/make&count=1&seconds=30").ok());
+        CompletableFuture<JsonNode> tap = CompletableFuture.supplyAsync(
+                () -> api.get("/tap?path=days/make&count=1&seconds=30").ok());
         until(() -> api.post("/run-once", Map.of("path", "days/make")).status() == 200 && tap.isDone());
         assertThat(tap.join().at("/flowFiles/0/text").asText()).matches("\\d{4}");
 
-        api.post("/backfill", Map.of("path", "days", "from", "2024-02-28", "to", "2024-02-29")).ok();
+        api.post("/backfill", Map.of("path", "days", "from", "2024-02-28", "to", "2024-02-29"))
+                .ok();
         until(() -> api.get("/backfill").ok().get("state").asText().equals("done"));
         assertThat(folder.resolve("days/20240229").toFile().listFiles())
                 .singleElement()
@@ -138,7 +163,10 @@ final class LiveRoutesTest {
     }
 
     private static String place() {
-        return api.get("/queues/flowfiles?" + WAITING).ok().at("/flowFiles/0/place").asText();
+        return api.get("/queues/flowfiles?" + WAITING)
+                .ok()
+                .at("/flowFiles/0/place")
+                .asText();
     }
 
     private static void until(Callable<Boolean> condition) {

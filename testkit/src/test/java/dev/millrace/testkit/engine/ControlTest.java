@@ -93,7 +93,9 @@ final class ControlTest {
             List<String> seen = new ArrayList<>();
             for (Optional<Place> start = Optional.of(Place.FIRST); start.isPresent(); ) {
                 Queues.Page page = flow.engine().queues().page(queue, start.get(), 10);
-                page.entries().forEach(entry -> seen.add(text(Sample.of(entry.item(), "", 10)).strip()));
+                page.entries()
+                        .forEach(entry ->
+                                seen.add(text(Sample.of(entry.item(), "", 10)).strip()));
                 start = page.next();
             }
 
@@ -126,12 +128,14 @@ final class ControlTest {
                 out: {type: Capture, from: edit}
                 """))) {
             flow.enqueue("in", "bad").enqueue("in", "good");
-            until(() -> flow.captured("out").size() == 1 && flow.status("edit").in().count() >= 2);
+            until(() ->
+                    flow.captured("out").size() == 1 && flow.status("edit").in().count() >= 2);
 
             assertThat(flow.status("edit").failed()).isEqualTo(1);
             assertThat(flow.engine().queues().list())
                     .contains(new Queues.Summary(QueueRef.connection("edit", "failure", "edit"), 1, 3, 1));
-            assertThat(flow.engine().empty(QueueRef.of("edit", QueueKind.INPUT))).isEqualTo(1);
+            assertThat(flow.engine().empty(QueueRef.of("edit", QueueKind.INPUT)))
+                    .isEqualTo(1);
         }
     }
 

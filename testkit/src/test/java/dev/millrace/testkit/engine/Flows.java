@@ -17,7 +17,9 @@ final class Flows {
     }
 
     static void until(Callable<Boolean> condition) {
-        await().pollInterval(Duration.ofMillis(10)).atMost(Duration.ofMinutes(2)).until(condition);
+        await().pollInterval(Duration.ofMillis(10))
+                .atMost(Duration.ofMinutes(2))
+                .until(condition);
     }
 
     static List<String> lines(List<Captured> flowFiles) {

@@ -109,7 +109,10 @@ final class RehearsalTest {
 
         assertThat(run(test)).singleElement().asString().startsWith("The input cannot reach 'after'.");
         assertThat(run(test + "run: send")).isEmpty();
-        assertThat(run(test.replace("{after", "{sort.othre"))).singleElement().asString().endsWith("Did you mean 'other'?");
+        assertThat(run(test.replace("{after", "{sort.othre")))
+                .singleElement()
+                .asString()
+                .endsWith("Did you mean 'other'?");
     }
 
     @Test
@@ -133,8 +136,7 @@ final class RehearsalTest {
 
     private List<String> run(String test) throws IOException, InterruptedException {
         Problems problems = new Problems();
-        CaseFile cases =
-                CaseFile.read(write(test), problems).orElseThrow(() -> new AssertionError(problems.sorted()));
+        CaseFile cases = CaseFile.read(write(test), problems).orElseThrow(() -> new AssertionError(problems.sorted()));
         return new FlowTester(PLAN, folder, CLASSES).run(cases.tests().get("one"));
     }
 

@@ -95,7 +95,11 @@ final class ReloadTest {
             assertThatThrownBy(() -> flow.reload(yaml(kept)))
                     .isInstanceOf(RefusedException.class)
                     .hasMessageStartingWith("The connection from 'in.success' to 'slow' holds 1 FlowFile, so it");
-            assertThat(flow.enqueue("in", "b").awaitIdle().status("slow").queued().count())
+            assertThat(flow.enqueue("in", "b")
+                            .awaitIdle()
+                            .status("slow")
+                            .queued()
+                            .count())
                     .isEqualTo(2);
 
             assertThat(flow.engine().empty(QueueRef.connection("in", "success", "slow")))
@@ -130,8 +134,8 @@ final class ReloadTest {
         try (TestFlow flow = flow(flowText).start().awaitIdle()) {
             String renamed = flowText.replace("numbers", "count");
             assertThatThrownBy(() -> flow.reload(renamed)).hasMessageContaining("add 'was: numbers'");
-            assertThatThrownBy(() ->
-                            flow.reload(renamed.replace("count: 2", "was: numbers, count: 2").replace("one", "broken")))
+            assertThatThrownBy(() -> flow.reload(renamed.replace("count: 2", "was: numbers, count: 2")
+                            .replace("one", "broken")))
                     .hasMessage("'a' cannot start: It is broken.");
 
             assertThat(flow.engine().state("numbers")).containsEntry("next", "2");
@@ -144,7 +148,12 @@ final class ReloadTest {
     void aFlowGrowsFromNothingThroughAnUnfinishedProcessor() {
         try (TestFlow flow = flow("processors: {}").start()) {
             flow.reload(yaml("in: {type: Inject}\nedit: {type: Edit, disabled: true}"));
-            assertThat(flow.engine().plan().processor("edit").orElseThrow().definition().faults())
+            assertThat(flow.engine()
+                            .plan()
+                            .processor("edit")
+                            .orElseThrow()
+                            .definition()
+                            .faults())
                     .singleElement()
                     .asString()
                     .contains("'kind'");
@@ -221,7 +230,8 @@ final class ReloadTest {
 
     @Service
     public record Pool(Settings settings) implements AutoCloseable {
-        public record Settings(@Doc("Tells one from another.") String host) {}
+        public record Settings(
+                @Doc("Tells one from another.") String host) {}
 
         @Override
         public void close() {

@@ -65,7 +65,8 @@ final class DayOfFiles implements Source, AutoCloseable {
                         folder.root().relativize(file.path()).toString(),
                         file.stamp().modified()))
                 // Compression leaves both forms of a file side by side, for a while or for good.
-                .filter(file -> !(file.name().endsWith(".gz") && names.contains(file.name().replaceFirst("\\.gz$", ""))))
+                .filter(file -> !(file.name().endsWith(".gz")
+                        && names.contains(file.name().replaceFirst("\\.gz$", ""))))
                 .sorted(FileOrder.OLDEST.comparator())
                 .forEach(files::add);
     }

@@ -153,7 +153,8 @@ public final class ListFile implements Source, Connectable {
         AlreadyRead read = settings.alreadyRead().get();
         for (FolderFile file : listing.files()) {
             Ledger.Entry known = ledger.get(file.name());
-            if (known == null && read.covers(file, folder.root(), settings.start().time())) {
+            if (known == null
+                    && read.covers(file, folder.root(), settings.start().time())) {
                 ledger.put(state, file.name(), new Ledger.Entry(Ledger.Status.SKIPPED, file.stamp()));
             } else if (known != null && known.status() == Ledger.Status.SKIPPED && read.leaves(file, folder.root())) {
                 ledger.remove(state, file.name());
@@ -167,7 +168,8 @@ public final class ListFile implements Source, Connectable {
         return (known == null || !known.stamp().sameVersion(stamp))
                 && context.backfill()
                         .map(day -> settings.acceptsSize(stamp)
-                                && day.includes(folder.root().relativize(file.path()).toString(), stamp.modified()))
+                                && day.includes(
+                                        folder.root().relativize(file.path()).toString(), stamp.modified()))
                         .orElseGet(() -> settings.accepts(stamp));
     }
 

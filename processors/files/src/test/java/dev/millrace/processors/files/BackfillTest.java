@@ -79,7 +79,8 @@ final class BackfillTest {
                 fetch: {type: FetchFile, from: list, when-done: delete}
                 read: {type: Gate, from: [spool, get, fetch]}""")) {
             assertThatThrownBy(() -> flow.backfill("get", DAY, DAY))
-                    .hasMessage("'get' has no source that can read a past day.\n'get': A GetFile cannot read a past day.");
+                    .hasMessage(
+                            "'get' has no source that can read a past day.\n'get': A GetFile cannot read a past day.");
 
             flow.backfill("", DAY, DAY);
 
@@ -95,12 +96,14 @@ final class BackfillTest {
         try (TestFlow flow = start("""
                 logs: {type: CollectFiles, directory: '#{in}', pattern: '*.log', cron: '0 0 0 1 1 ?'}
                 read: {type: Gate, from: logs}""")) {
-            Backfills backfills = new Backfills(flow.engine()::plan, flow.engine().environment(), data);
+            Backfills backfills =
+                    new Backfills(flow.engine()::plan, flow.engine().environment(), data);
             LocalDate day = LocalDate.parse(DAY);
             DOWN.set(true);
             backfills.begin("", day, day);
             await().atMost(Duration.ofMinutes(2))
-                    .until(() -> "'read': It is down.".equals(backfills.latest().orElseThrow().problem()));
+                    .until(() -> "'read': It is down."
+                            .equals(backfills.latest().orElseThrow().problem()));
             assertThatThrownBy(() -> backfills.begin("", day, day)).hasMessageStartingWith("A backfill is running.");
             assertThat(backfills.cancel().orElseThrow().state()).isEqualTo(BackfillState.CANCELLED);
             DOWN.set(false);

@@ -143,7 +143,8 @@ public final class PublishPartition implements Sink, AutoCloseable, Connectable 
                 return Part.repeats("It adds the rows to those that the partition has.");
             }
             return Part.replaces(
-                    partition.values().stream().allMatch(value -> value.constant().isPresent())
+                    partition.values().stream()
+                                    .allMatch(value -> value.constant().isPresent())
                             ? "Its partition is the same for all days, so each day replaces the one before."
                             : "It replaces the partition.");
         }
@@ -191,7 +192,9 @@ public final class PublishPartition implements Sink, AutoCloseable, Connectable 
     public void tryConnections(Trials trials) {
         List<String> locations = new ArrayList<>();
         TableTrials.attemptNamed(trials, settings.database(), settings.table(), table -> connection -> {
-            locations.add(new Catalog(connection, table, settings.timeout()).describe().location());
+            locations.add(new Catalog(connection, table, settings.timeout())
+                    .describe()
+                    .location());
             return "takes Parquet files";
         });
         locations.forEach(location -> new PathTrials(trials, stores).existing(location, AccessMode.WRITE));
@@ -315,7 +318,9 @@ public final class PublishPartition implements Sink, AutoCloseable, Connectable 
             parts.forEach(part -> transaction.sent(part, intent.target().uri()));
             transaction.count("partitions", 1);
             transaction.count("rows", intent.rows());
-            context.log().info("Published " + intent.target() + ": " + intent.rows() + (intent.rows() == 1 ? " row." : " rows."));
+            context.log()
+                    .info("Published " + intent.target() + ": " + intent.rows()
+                            + (intent.rows() == 1 ? " row." : " rows."));
         }
         parts.forEach(transaction::drop);
     }

@@ -168,7 +168,8 @@ abstract class TablePoller implements Source, Connectable {
     /** In a backfill, such a column is taken to show the clocks of the zone in which the day is meant. */
     private static Object justBefore(Instant midnight, Backfill day, TableQuery query) {
         Column column = query.marks().get(0);
-        ZonedDateTime before = midnight.minus(1, ChronoUnit.MICROS).atZone(day.clock().getZone());
+        ZonedDateTime before =
+                midnight.minus(1, ChronoUnit.MICROS).atZone(day.clock().getZone());
         return switch (ColumnTypes.of(column).kind()) {
             case TIMESTAMP -> before.toLocalDateTime();
             case INSTANT -> before.toInstant();

@@ -135,7 +135,8 @@ final class PublishPartitionTest {
                     """.formatted(url, folder), data)
                     .with(FakeImpala.class)
                     .start()) {
-                await().atMost(Duration.ofMinutes(2)).until(() -> !flow.captured("out").isEmpty());
+                await().atMost(Duration.ofMinutes(2))
+                        .until(() -> !flow.captured("out").isEmpty());
                 flow.engine().stop("follow");
                 Map<String, String> position = Map.copyOf(flow.engine().state("follow"));
                 flow.backfill("orders", "2024-05-01", "2024-05-03");
@@ -157,8 +158,9 @@ final class PublishPartitionTest {
                 assertThat(filesOutside("day=20240502")).hasSize(4).isEqualTo(others);
                 assertThat(table.statements).noneMatch(statement -> statement.matches(".*2024050[13].*"));
 
-                BackfillReport.BackfillDay polled =
-                        flow.backfill("follow", "2024-05-02", "2024-05-02").days().get(0);
+                BackfillReport.BackfillDay polled = flow.backfill("follow", "2024-05-02", "2024-05-02")
+                        .days()
+                        .get(0);
                 assertThat(TestFlow.of("", Path.of(polled.keptIn())).captured("out"))
                         .extracting(Captured::text)
                         .containsExactly("[{\"ID\":2}]");
@@ -170,7 +172,9 @@ final class PublishPartitionTest {
     private Map<Path, FileTime> filesOutside(String partition) throws IOException {
         Map<Path, FileTime> times = new HashMap<>();
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.skip(1).filter(file -> !file.startsWith(folder.resolve(partition))).toList()) {
+            for (Path file : files.skip(1)
+                    .filter(file -> !file.startsWith(folder.resolve(partition)))
+                    .toList()) {
                 times.put(file, Files.getLastModifiedTime(file));
             }
         }
