@@ -1,8 +1,15 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.remote.AuditCommand;
+import dev.millrace.cli.remote.ProvenanceCommand;
+import dev.millrace.cli.remote.ReplayCommand;
 import dev.millrace.cli.remote.SettingsCommand;
+import dev.millrace.cli.remote.StartCommand;
+import dev.millrace.cli.remote.StatusCommand;
+import dev.millrace.cli.remote.StopCommand;
+import dev.millrace.cli.remote.TapCommand;
 import dev.millrace.cli.remote.TokenCommand;
+import dev.millrace.cli.remote.TopCommand;
 import dev.millrace.cli.remote.UserCommand;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -16,7 +23,14 @@ final class Commands {
             TestCommand.class,
             BackfillCommand.class,
             ImportCommand.class,
+            StatusCommand.class,
+            TopCommand.class,
+            TapCommand.class,
             QueueCommand.class,
+            ProvenanceCommand.class,
+            ReplayCommand.class,
+            StartCommand.class,
+            StopCommand.class,
             ForgetCommand.class,
             RewindCommand.class,
             DoctorCommand.class,

@@ -18,6 +18,10 @@ final class DataOption {
 
     /** Opens the folder of a flow that is not running. */
     void withStored(Consumer<StoredData> action) {
+        withStoredIn(folder, action);
+    }
+
+    static void withStoredIn(Path folder, Consumer<StoredData> action) {
         if (!DataFolder.exists(folder)) {
             throw new RefusedException(
                     "No flow has run in " + folder.toAbsolutePath() + ". Name its folder with --data.");
@@ -31,11 +35,15 @@ final class DataOption {
     /** Does the same for one processor, which the folder must know. */
     void withStored(String processor, Consumer<StoredData> action) {
         withStored(stored -> {
-            if (!stored.knows(processor)) {
-                throw new RefusedException(folder + " holds nothing of '" + processor
-                        + "'. 'millrace queue list' shows what it does hold.");
-            }
+            requireKnown(stored, folder, processor);
             action.accept(stored);
         });
+    }
+
+    static void requireKnown(StoredData stored, Path folder, String processor) {
+        if (!stored.knows(processor)) {
+            throw new RefusedException(folder + " holds nothing of '" + processor
+                    + "'. 'millrace queue list' shows what it does hold.");
+        }
     }
 }

@@ -27,6 +27,8 @@ public final class Main {
     public static void main(String[] arguments) {
         // Otherwise picocli starts Groovy, merely because it is on the class path.
         System.setProperty("picocli.disable.closures", "true");
+        // Otherwise Java 22 to 24 report a console even in a pipe.
+        System.setProperty("jdk.console", "java.base");
         int status = commandLine(arguments).execute(arguments);
         StopSignal.exit(status);
     }

@@ -33,7 +33,7 @@ final class Web implements AutoCloseable {
     private boolean closed;
 
     /** Takes the port. A batch job has one only if it is asked for. */
-    Web(NodeSettings settings, RunOptions options, Path data, Log log) {
+    Web(NodeSettings settings, RunOptions options, Path data, Log log) throws IOException {
         String host = settings.get(WebSettings.class).host();
         Integer number = Optional.ofNullable(options.port)
                 .or(() -> settings.get(WebSettings.class).port())
@@ -44,6 +44,8 @@ final class Web implements AutoCloseable {
         if (options.noWeb || (options.untilIdle && options.port == null)) {
             this.access = Optional.empty();
             this.port = Optional.empty();
+            // A killed node has left it, and commands would take it for this one's.
+            Files.deleteIfExists(addressFile);
         } else {
             this.access = Optional.of(Access.inFolder(settings, data, log));
             access.get().checkLogins();

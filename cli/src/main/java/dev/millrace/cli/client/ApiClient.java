@@ -96,7 +96,7 @@ public final class ApiClient {
         }
     }
 
-    /** Whether a node is there, and takes the token. */
+    /** Whether the node is still there. */
     public boolean answers() {
         try {
             return http.send(request("GET", "session", null), HttpResponse.BodyHandlers.discarding())

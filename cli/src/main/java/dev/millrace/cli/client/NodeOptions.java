@@ -83,13 +83,14 @@ public final class NodeOptions {
                                 + ". Name its folder with --data, or its address with --url."));
     }
 
-    /** A killed node leaves its address behind, where another may listen by now. That one refuses the old key. */
+    /** A killed node leaves its address behind, where something else may listen by now. */
     private Optional<ApiClient> local() throws IOException {
         try {
             String address = Files.readString(data().resolve("address")).strip();
             OwnerKey key = OwnerKey.read(data());
-            return Optional.of(new ApiClient(address, Optional.of(key.token()), PinnedTrust.of(key.certificates())))
-                    .filter(ApiClient::answers);
+            return DataFolder.isInUse(data())
+                    ? Optional.of(new ApiClient(address, Optional.of(key.token()), PinnedTrust.of(key.certificates())))
+                    : Optional.empty();
         } catch (NoSuchFileException stopped) {
             return Optional.empty();
         } catch (AccessDeniedException e) {

@@ -32,7 +32,7 @@ public final class AuditCommand extends NodeCommand implements Runnable {
             api.as(page, AuditPage.class)
                     .entries()
                     .forEach(entry -> table.add(
-                            Words.time(entry.time()),
+                            Moment.text(entry.time()),
                             entry.user(),
                             entry.address(),
                             entry.method() + " " + entry.path(),

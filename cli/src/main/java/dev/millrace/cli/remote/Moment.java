@@ -9,11 +9,20 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** A time as people type it: a day, a time of a day, or how long ago. Without a zone, it is this machine's. */
 final class Moment implements ITypeConverter<Instant> {
+    private static final DateTimeFormatter SHOWN =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
+
+    /** A form that can be typed back. */
+    static String text(Instant time) {
+        return SHOWN.format(time);
+    }
+
     @Override
     public Instant convert(String text) {
         try {

@@ -1,5 +1,6 @@
 package dev.millrace.cli.remote;
 
+import dev.millrace.monitor.status.Wording;
 import dev.millrace.cli.client.ApiClient;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Table;
@@ -91,7 +92,7 @@ public final class SettingsCommand extends NodeCommand implements Callable<Integ
         shown.forEach(each -> table.add(
                 each.key(),
                 each.secret() && each.origin() != SettingOrigin.DEFAULT ? "********" : each.value(),
-                Words.of(each.origin()) + (each.pending() ? ", at the next start" : "")));
+                Wording.name(each.origin()) + (each.pending() ? ", at the next start" : "")));
         json.print(new NodeSettingList(shown), () -> table.print("All settings have their defaults. --all lists them."));
     }
 }

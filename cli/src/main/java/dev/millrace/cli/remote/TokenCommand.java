@@ -1,5 +1,6 @@
 package dev.millrace.cli.remote;
 
+import dev.millrace.monitor.status.Wording;
 import dev.millrace.cli.client.ApiClient;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Table;
@@ -30,10 +31,10 @@ public final class TokenCommand {
             tokens.tokens()
                     .forEach(token -> table.add(
                             token.name(),
-                            Words.of(token.role()),
-                            Words.time(token.created()),
+                            Wording.name(token.role()),
+                            Moment.text(token.created()),
                             token.createdBy(),
-                            Optional.ofNullable(token.expires()).map(Words::time).orElse("never")));
+                            Optional.ofNullable(token.expires()).map(Moment::text).orElse("never")));
             json.print(tokens, () -> table.print("There are no tokens."));
             return 0;
         }

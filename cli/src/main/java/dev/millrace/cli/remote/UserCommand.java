@@ -6,6 +6,7 @@ import dev.millrace.cli.client.ApiClient;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Table;
 import dev.millrace.engine.storage.RefusedException;
+import dev.millrace.monitor.status.Wording;
 import dev.millrace.server.access.AccountRoutes.UserList;
 import dev.millrace.server.access.Accounts.UserInfo;
 import dev.millrace.server.http.None;
@@ -41,7 +42,7 @@ public final class UserCommand {
         public Integer call() throws IOException {
             UserList users = users(this);
             Table table = new Table("user", "role");
-            users.users().forEach(user -> table.add(user.name(), Words.of(user.role())));
+            users.users().forEach(user -> table.add(user.name(), Wording.name(user.role())));
             json.print(users, () -> table.print("There are no users."));
             return 0;
         }
@@ -58,7 +59,7 @@ public final class UserCommand {
             role.ifPresent(each -> body.put("role", each));
             password.ifPresent(each -> body.put("password", each));
             UserInfo user = ask("PUT", path(), body, UserInfo.class, accounts -> accounts.putUser(name, role, password));
-            json.print(user, () -> Console.OUT.print("Saved '" + name + "', with the role " + Words.of(user.role()) + "."));
+            json.print(user, () -> Console.OUT.print("Saved '" + name + "', with the role " + Wording.name(user.role()) + "."));
             return 0;
         }
 

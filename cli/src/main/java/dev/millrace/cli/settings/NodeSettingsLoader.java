@@ -21,7 +21,11 @@ public final class NodeSettingsLoader {
         Problems problems = new Problems();
         SettingsReader reader = new SettingsReader(Sections.ALL, problems);
         for (Path file : files) {
-            reader.file(file);
+            if (file.toString().endsWith(".properties") || file.endsWith("bootstrap.conf")) {
+                new NifiProperties(file, reader, problems).read();
+            } else {
+                reader.file(file);
+            }
         }
         NodeSettings settings =
                 reader.savedIn(data.resolve("settings.yaml")).commandLine(commandLine).bind();

@@ -62,7 +62,7 @@ final class NginxIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void loginsWorkUnderAPrefixWhetherNginxStripsItOrNot(boolean stripped) throws IOException {
-        serve(documentedLocation().replace("http://127.0.0.1:8080", node.url() + (stripped ? "/" : "")));
+        serve(documentedLocation().replace("http://127.0.0.1:6455", node.url() + (stripped ? "/" : "")));
         String site = "https://flows.test:" + port;
         Browser browser = browser("flows.test").with("Origin", site);
         assertThat(browser.get("/users").verdict()).startsWith("403 This request came through a proxy");
