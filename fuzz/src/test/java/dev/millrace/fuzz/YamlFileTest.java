@@ -1,0 +1,12 @@
+package dev.millrace.fuzz;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import java.io.IOException;
+import java.nio.file.Path;
+
+final class YamlFileTest {
+    @FuzzTest
+    void passesOrHasReasons(byte[] input) throws IOException {
+        FlowFiles.assertPassesOrHasReasons(Path.of("target", "flow.yaml"), input);
+    }
+}
