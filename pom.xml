@@ -44,6 +44,8 @@
     <module>cli</module>
     <module>acceptance</module>
     <module>bench</module>
+    <module>distribution</module>
+    <module>fuzz</module>
     <module>processors/kafka</module>
   </modules>
 
