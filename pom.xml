@@ -32,6 +32,7 @@
     <module>formats</module>
     <module>compat/nifi-script</module>
     <module>processors/core</module>
+    <module>processors/batch</module>
     <module>processors/files</module>
     <module>processors/records</module>
     <module>processors/hdfs</module>
@@ -104,6 +105,16 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.5.7-28</version>
+      </dependency>
+      <dependency>
+        <groupId>com.jayway.jsonpath</groupId>
+        <artifactId>json-path</artifactId>
+        <version>2.10.0</version>
+      </dependency>
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.14.1</version>
       </dependency>
       <dependency>
         <groupId>org.xerial.snappy</groupId>

@@ -8,13 +8,26 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-processors-core</artifactId>
-  <description>Processors for attributes and text.</description>
+  <description>Processors for attributes, text, JSON and the pace of a flow.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-api</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.jayway.jsonpath</groupId>
+      <artifactId>json-path</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.bazaarvoice.jolt</groupId>
+      <artifactId>jolt-core</artifactId>
+      <version>0.1.8</version>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>

@@ -41,7 +41,6 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

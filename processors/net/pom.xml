@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-processors-net</artifactId>
-  <description>Listeners, Flume's Avro protocol, and sources that run a command or count.</description>
+  <description>Listeners, Flume's Avro protocol, HTTP calls, commands and a source that counts.</description>
 
   <dependencies>
     <dependency>
@@ -37,6 +37,16 @@
       <artifactId>flume-ng-core</artifactId>
       <version>1.11.0</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.5</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-fileupload</groupId>
+      <artifactId>commons-fileupload</artifactId>
+      <version>1.6.0</version>
     </dependency>
   </dependencies>
 </project>

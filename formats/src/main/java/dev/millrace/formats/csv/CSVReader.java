@@ -118,6 +118,20 @@ public final class CSVReader implements RecordReader {
 
     @Override
     public Rows open(RecordInput input) throws IOException {
+        return open(input, false);
+    }
+
+    @Override
+    public Rows openAsWritten(RecordInput input) throws IOException {
+        return open(input, true);
+    }
+
+    @Override
+    public boolean hasTypes() {
+        return false;
+    }
+
+    private Rows open(RecordInput input, boolean asText) throws IOException {
         Optional<Schema> explicit = schemas.explicit(input.attributes());
         Schema schema = explicit.isPresent() ? explicit.get() : infer(input);
         CsvFile file = new CsvFile(settings, input);
@@ -132,12 +146,13 @@ public final class CSVReader implements RecordReader {
                 refuseLateHeader(input, schema);
             }
             boolean byName = file.hasHeader() && !alwaysHeader;
+            Schema read = !asText || explicit.isEmpty() ? schema : Header.asText(file, schema, byName);
             Header.Columns columns = byName
-                    ? Header.columns(file, schema, settings.allowDuplicateNames())
+                    ? Header.columns(file, read, settings.allowDuplicateNames())
                     : explicit.isEmpty() && settings.allowDuplicateNames()
-                            ? Header.lastOfEach(Header.names(file, true), schema)
-                            : Header.inOrder(schema);
-            return new CsvRows(settings, file, schema, columns);
+                            ? Header.lastOfEach(Header.names(file, true), read)
+                            : Header.inOrder(read);
+            return new CsvRows(settings, file, read, columns);
         } catch (IOException | RuntimeException e) {
             file.close();
             throw e;

@@ -1,10 +1,13 @@
 package dev.millrace.formats.csv;
 
 import dev.millrace.api.DataException;
+import dev.millrace.api.record.Field;
 import dev.millrace.api.record.Schema;
+import dev.millrace.api.record.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -81,6 +84,17 @@ final class Header {
                             + "or set 'header: false' or 'ignore-header-names: true'.");
         }
         return new Columns(cells, names.size());
+    }
+
+    /** The schema with every field as text, and then the named columns that it lacks. */
+    static Schema asText(CsvFile file, Schema schema, boolean byName) {
+        Set<String> names = new LinkedHashSet<>(schema.names());
+        if (byName) {
+            List<String> others = new ArrayList<>(file.firstCells());
+            IntStream.of(columns(file, schema, true).cells()).filter(cell -> cell >= 0).forEach(cell -> others.set(cell, ""));
+            others.stream().filter(name -> !name.isEmpty()).forEach(names::add);
+        }
+        return Schema.of(names.stream().map(name -> new Field(name, Type.STRING)).toList());
     }
 
     /** The names of the fields when there is no schema. A column with no name is called by its number. */

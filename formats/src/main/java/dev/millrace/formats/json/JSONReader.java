@@ -67,4 +67,9 @@ public final class JSONReader implements RecordReader {
         Schema schema = explicit.isPresent() ? explicit.get() : JsonRows.infer(settings, values, input);
         return new JsonRows(settings, values, input, schema);
     }
+
+    @Override
+    public Rows openAsWritten(RecordInput input) throws IOException {
+        return new JsonRows(settings, values, input, JsonRows.infer(settings, values, input));
+    }
 }

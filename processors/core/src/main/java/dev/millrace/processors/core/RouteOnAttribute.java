@@ -33,7 +33,16 @@ public final class RouteOnAttribute implements Step {
     public enum Strategy {
         EACH,
         ALL,
-        ANY
+        ANY;
+
+        /** Where something goes for which these rules hold, out of so many. */
+        List<String> routes(List<String> holding, int rules) {
+            return switch (this) {
+                case EACH -> holding.isEmpty() ? List.of(UNMATCHED) : holding;
+                case ALL -> List.of(holding.size() == rules ? MATCHED : UNMATCHED);
+                case ANY -> List.of(holding.isEmpty() ? UNMATCHED : MATCHED);
+            };
+        }
     }
 
     public record Settings(
@@ -84,15 +93,14 @@ public final class RouteOnAttribute implements Step {
                 holding.add(name);
             }
         });
-        List<String> routes =
-                switch (settings.strategy()) {
-                    case EACH -> holding.isEmpty() ? List.of(UNMATCHED) : holding;
-                    case ALL -> List.of(holding.size() == settings.rules().size() ? MATCHED : UNMATCHED);
-                    case ANY -> List.of(holding.isEmpty() ? UNMATCHED : MATCHED);
-                };
+        copyTo(settings.strategy().routes(holding, settings.rules().size()), "RouteOnAttribute.Route", input, outputs);
+    }
+
+    /** Sends a copy to each relationship, which is noted in an attribute. */
+    static void copyTo(List<String> routes, String attribute, FlowFile input, Outputs outputs) {
         for (int i = 0; i < routes.size(); i++) {
             FlowFile copy = i == 0 ? input : outputs.fork(input, input.content());
-            outputs.route(copy.with("RouteOnAttribute.Route", routes.get(i)), routes.get(i));
+            outputs.route(copy.with(attribute, routes.get(i)), routes.get(i));
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.processors.jdbc.partition.PublishPartition;
 import dev.millrace.processors.jdbc.pool.ConnectionPool;
 import dev.millrace.processors.jdbc.put.PutDatabaseRecord;
 import dev.millrace.processors.jdbc.put.PutSQL;
+import dev.millrace.processors.jdbc.query.DatabaseLookup;
 import dev.millrace.processors.jdbc.query.ExecuteSQL;
 import dev.millrace.processors.jdbc.query.ExecuteSQLRecord;
 import dev.millrace.processors.jdbc.query.QueryDatabaseTable;
@@ -17,6 +18,7 @@ public final class JdbcPlugin implements Plugin {
     public List<Class<?>> components() {
         return List.of(
                 ConnectionPool.class,
+                DatabaseLookup.class,
                 ExecuteSQL.class,
                 ExecuteSQLRecord.class,
                 QueryDatabaseTable.class,

@@ -27,10 +27,15 @@ public record Tls(
 
         @Doc("The password of the key store and its key.") Optional<Secret> keystorePassword,
 
+        @Doc("The password of the key, if it has one of its own.") Optional<Secret> keyPassword,
+
         @Doc("A PKCS12 or JKS file with the certificates to trust. A sender's default is the JVM's.")
         Optional<Path> truststore,
 
         @Doc("The password of the trust store.") Optional<Secret> truststorePassword,
+
+        @Doc("Whether a listener with a trust store refuses a sender that shows no certificate.") @Default("true")
+        boolean requireCertificate,
 
         @Doc("Whether a sender requires the receiver's certificate to name its host.") @Default("true")
         boolean verifyHost,
@@ -77,7 +82,11 @@ public record Tls(
 
     public SSLParameters forServer(SSLContext context) {
         SSLParameters parameters = parameters(context);
-        parameters.setNeedClientAuth(truststore.isPresent());
+        if (requireCertificate) {
+            parameters.setNeedClientAuth(truststore.isPresent());
+        } else {
+            parameters.setWantClientAuth(truststore.isPresent());
+        }
         return parameters;
     }
 
@@ -106,7 +115,7 @@ public record Tls(
             return new KeyManager[0];
         }
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(load(keystore.get(), keystorePassword), letters(keystorePassword));
+        keys.init(load(keystore.get(), keystorePassword), letters(keyPassword.or(() -> keystorePassword)));
         return keys.getKeyManagers();
     }
 

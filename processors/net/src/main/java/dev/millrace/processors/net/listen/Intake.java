@@ -8,7 +8,9 @@ import dev.millrace.api.Transaction;
 import dev.millrace.api.UnavailableException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 
 /** Puts what arrives on a source's own threads into the flow. */
@@ -34,6 +36,12 @@ public final class Intake {
      * @throws UnavailableException if the flow stays full for that long, or cannot store it
      */
     public void acceptOrRefuse(String address, Duration patience, Batch batch) throws IOException {
+        awaitRoom(patience);
+        store(address, batch, true);
+    }
+
+    /** @throws UnavailableException if the flow stays full for that long */
+    public void awaitRoom(Duration patience) {
         long start = System.nanoTime();
         while (!context.hasRoom()) {
             if (context.isStopping() || System.nanoTime() - start > patience.toNanos()) {
@@ -41,7 +49,11 @@ public final class Intake {
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
-        store(address, batch, true);
+    }
+
+    /** The attributes of a new FlowFile that is no block of events, to which more can be added. */
+    public static Map<String, String> newFile() {
+        return new HashMap<>(Map.of("filename", UUID.randomUUID().toString(), "path", "./"));
     }
 
     /** Stores a batch once there is room, and returns its number of events once it is durable. */
