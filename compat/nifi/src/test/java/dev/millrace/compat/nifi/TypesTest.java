@@ -38,6 +38,8 @@ final class TypesTest {
             "pool", List.of("DBCPConnectionPool", "Database Connection URL", "jdbc:h2:mem:"),
             "login", List.of("KerberosTicketCacheUserService", "Kerberos Principal", "etl@X"),
             "ssl", List.of("StandardSSLContextService", "Truststore Filename", "trust.jks"),
+            "requests", List.of("StandardHttpContextMap", "Request Expiration", "9 secs"),
+            "lookup", List.of("DatabaseRecordLookupService", "Database Connection Pooling Service", "id-pool", "Table Name", "t", "Lookup Key Column", "k"),
             "kafka", List.of("Kafka3ConnectionService", "bootstrap.servers", "a:9092"));
 
     /** For each service, a processor that uses it. */
@@ -53,6 +55,7 @@ final class TypesTest {
             "registry", List.of("PutKudu", "Kudu Masters", "a", "Table Name", "t", "record-reader", "id-named"),
             "pool", List.of("PutSQL", "JDBC Connection Pool", "id-pool"),
             "login", List.of("FetchHDFS", "Kerberos User Service", "id-login"),
+            "lookup", List.of("LookupRecord", "Record Reader", "id-reader", "Record Writer", "id-writer", "Lookup Service", "id-lookup", "key", "/k"),
             "kafka", List.of("PublishKafka", "Kafka Connection Service", "id-kafka", "Topic Name", "t"));
 
     @TempDir
@@ -150,11 +153,11 @@ final class TypesTest {
                 "JsonTreeReader", "named", "Schema Access Strategy", "schema-name", "Schema Registry", "id-registry");
         List<String> user = example.service() == null ? List.of(example.type()) : USERS.get(example.service());
         Part processor = flow.processor(user.get(0), "it", rest(user))
-                .terminate("success", "splits", "original", "matched", "unmatched", "big", "split", "sql");
+                .terminate("success", "splits", "original", "matched", "unmatched", "big", "split", "sql", "merged", "valid", "invalid", "retry", "rate exceeded", "output stream", "Response", "Original");
         if (example.service() == null) {
             processor.put("properties", example.properties());
         }
-        if (!user.get(0).matches("(List|Get|Tail|Generate|QueryDatabase|Consume).*")) {
+        if (!user.get(0).matches("(List|Get|Tail|Generate|QueryDatabase|Consume|HandleHttpRequest|ExecuteProcess).*")) {
             flow.source("make", "x").to(processor);
         }
         return flow;

@@ -53,6 +53,9 @@ public final class Component {
     @Nullable
     Vertex vertex;
 
+    boolean ignoresLoop;
+    boolean keepsTasks;
+
     private final Translation translation;
     private final Element properties;
     private final Set<String> untaken;
@@ -164,6 +167,20 @@ public final class Component {
     /** Gives NiFi's name for a relationship. Several of NiFi's may be one here. */
     public void relationshipIsCalled(String here, String nifiName) {
         aliases.put(nifiName, here);
+    }
+
+    /** Lets it fire, as NiFi does, if all its input comes from itself. Those connections are then left out. */
+    public void firesDespiteLoop() {
+        ignoresLoop = vertex != null && !vertex.incoming.isEmpty() && vertex.incoming.stream().allMatch(edge -> edge.from().equals(edge.to()));
+        if (ignoresLoop) {
+            note(location(), "its connection to itself is left out, as it has no other input. It tries again at each firing.");
+        }
+    }
+
+    /** Carries Concurrent Tasks over, for a processor whose load on another system the engine cannot judge. */
+    public void concurrentTasksTo(String setting) {
+        keepsTasks = true;
+        set(setting, element.text("concurrentlySchedulableTaskCount", "1"));
     }
 
     /** Makes it another type than its mapping says. */

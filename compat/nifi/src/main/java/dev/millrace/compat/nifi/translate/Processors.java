@@ -107,9 +107,10 @@ final class Processors {
             return;
         }
         Component component = known.component();
-        Nodes.Builder body = start(known.type(), from, component.location());
+        boolean hasInput = !vertex.incoming.isEmpty() && !component.ignoresLoop;
+        Nodes.Builder body = start(known.type(), hasInput ? from : List.of(), component.location());
         component.settings.addTo(body);
-        Schedules.addSchedule(component, known.mapping().role(), !vertex.incoming.isEmpty(), body);
+        Schedules.addSchedule(component, known.mapping().role(), hasInput, body);
         List<String> looping =
                 component.failures.stream().filter(vertex::getsBack).toList();
         Schedules.addRetry(component, known.relationships(vertex.element.texts("retriedRelationships")), looping, body);

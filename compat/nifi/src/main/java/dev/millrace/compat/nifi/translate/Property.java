@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -53,6 +54,21 @@ public final class Property {
     /** Whether it is set, if only to empty text. */
     public boolean isPresent() {
         return value != null;
+    }
+
+    /** Whether the value is a secret that only NiFi can read. */
+    public boolean isEncrypted() {
+        return Parameters.isEncrypted(written());
+    }
+
+    /** The same property with its parameters filled in now, if a test of the text without and with them says so. */
+    public Property inlinedIf(BiPredicate<String, String> matters) {
+        References.Result result = rewrite();
+        if (!result.unknown().isEmpty() || !matters.test(result.text(), result.filled())) {
+            return this;
+        }
+        noteInlined();
+        return with(Nodes.escape(result.filled()));
     }
 
     public Property named(String other) {

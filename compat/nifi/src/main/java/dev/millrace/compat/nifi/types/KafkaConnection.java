@@ -105,7 +105,7 @@ final class KafkaConnection {
                 .notApplied("the newest of TLS 1.2 and 1.3 that the server has is used.");
     }
 
-    private static void store(Component ssl, String kind, String setting) {
+    static void store(Component ssl, String kind, String setting) {
         Property file = ssl.property(kind + " Filename");
         Property password = ssl.property(kind + " Password");
         Property type = ssl.property(kind + " Type");

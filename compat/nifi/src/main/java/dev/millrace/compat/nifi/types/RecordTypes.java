@@ -48,7 +48,7 @@ final class RecordTypes {
         c.setEach("values", c.dynamic(""), Property::expression);
     }
 
-    private static void readAndWrite(Component c) {
+    static void readAndWrite(Component c) {
         c.property("Record Reader").required().toService("reader");
         c.property("Record Writer").required().toService("writer");
         failWholeFlowFile(c);

@@ -22,8 +22,9 @@ final class Schemas {
     static String access(Component c, String... fromData) {
         String[] implemented =
                 Stream.concat(Stream.of(fromData), Stream.of(BY_NAME, AS_TEXT)).toArray(String[]::new);
-        String strategy =
-                c.property("Schema Access Strategy").orElse(fromData[0]).oneOf(implemented);
+        Property given = c.property("Schema Access Strategy").orElse(fromData[0]);
+        // NiFi 1's ValidateRecord has a word of its own for this one.
+        String strategy = (given.written().equals("schema-name-property") ? given.with(BY_NAME) : given).oneOf(implemented);
         if (strategy.equals(AS_TEXT)) {
             c.property("Schema Text").orElse("${avro.schema}").toExpression("schema");
         } else if (strategy.equals(BY_NAME)) {
