@@ -1,5 +1,6 @@
 package dev.millrace.bench;
 
+import dev.millrace.bench.comparison.Comparison;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,9 @@ public final class Bench {
         benchmarks.put("provenance", workshop -> new ProvenanceBenchmark(workshop).run());
         benchmarks.put("restart", RestartBenchmark::run);
         benchmarks.put("watch", WatchBenchmark::run);
+        benchmarks.put("nifi-processors", workshop -> Report.require(
+                Comparison.run(Workshop.CHECKOUT, workshop.shared().resolve("peers/nifi"), workshop.nifi(), workshop.scratch("comparison")),
+                "just the listed cases differ"));
         benchmarks.put("spool", workshop -> new SpoolBenchmark(workshop).run());
 
         List<String> names = List.of(arguments).subList(Math.min(2, arguments.length), arguments.length);
