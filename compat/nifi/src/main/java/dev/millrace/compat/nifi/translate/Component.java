@@ -113,6 +113,17 @@ public final class Component {
         Stream.of(names).forEach(this::take);
     }
 
+    /** Takes properties that the mapping translates only with certain values of the others, as NiFi reads them only then. */
+    public void conditional(String... names) {
+        Stream.of(names).forEach(this::property);
+    }
+
+    /** Refuses every property whose name starts with a prefix. */
+    public void refuseAll(String prefix, String advice) {
+        dynamic(prefix).forEach(each -> each.named(prefix + each.name()).refuse(advice));
+        trace.refused(prefix + "*");
+    }
+
     /** Sets a setting. A path such as {@code cluster.masters} is one of an inner mapping. */
     public void set(String path, Node value) {
         settings.set(path, value);

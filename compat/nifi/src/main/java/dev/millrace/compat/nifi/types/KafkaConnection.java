@@ -67,9 +67,10 @@ final class KafkaConnection {
         if (protocol.startsWith("SASL")) {
             sasl(c, prefix);
         }
-        c.unused("sasl.mechanism", "sasl.username", "sasl.password", "sasl.token.auth", "aws.profile.name");
-        c.unused("sasl.kerberos.service.name", "sasl.kerberos.principal", "sasl.kerberos.keytab");
-        c.unused("Kerberos User Service", "Kerberos Credentials Service", "AWS Role Source");
+        c.conditional("sasl.mechanism", "sasl.username", "sasl.password");
+        c.conditional("sasl.kerberos.service.name", "sasl.kerberos.principal", "sasl.kerberos.keytab");
+        c.conditional("Kerberos User Service", "Kerberos Credentials Service");
+        c.unused("sasl.token.auth", "aws.profile.name", "AWS Role Source");
     }
 
     private static void sasl(Component c, String prefix) {

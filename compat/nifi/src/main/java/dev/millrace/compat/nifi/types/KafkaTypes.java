@@ -69,9 +69,7 @@ final class KafkaTypes {
         c.unused("Output Strategy", "Schema Conflict Resolution", "Key Format", "Key Record Reader");
         c.superseded("max.poll.records", "Max Uncommitted Time", "max-uncommit-offset-wait", "Max Uncommitted Size");
         c.superseded("Communications Timeout");
-        c.dynamic("partitions.")
-                .forEach(host ->
-                        host.named("partitions." + host.name()).refuse("The consumer group assigns the partitions."));
+        c.refuseAll("partitions.", "The consumer group assigns the partitions.");
         KafkaConnection.clientProperties(c);
     }
 
@@ -105,7 +103,8 @@ final class KafkaTypes {
         c.property("compression.type").orElse("none").to("compression");
         c.property("Failure Strategy").oneOf("Route to Failure");
         common(c, c.property("Kafka Key Attribute Encoding", "key-attribute-encoding"));
-        c.unused("Publish Strategy", "Message Key Field", "Record Key Writer", "Record Metadata Strategy");
+        c.conditional("Message Key Field");
+        c.unused("Publish Strategy", "Record Key Writer", "Record Metadata Strategy");
         c.superseded("acks", "ack.wait.time", "max.block.ms");
         KafkaConnection.clientProperties(
                 c, KafkaConnection.inBytes(c.property("max.request.size").unless("1 MB")));
@@ -147,6 +146,6 @@ final class KafkaTypes {
     private static void common(Component c, Property keyEncoding) {
         keyEncoding.toChoice("key-encoding", KEY_ENCODINGS);
         c.property("Header Encoding", "message-header-encoding").oneOf("UTF-8");
-        c.unused("Record Reader", "Record Writer", "Message Demarcator");
+        c.conditional("Record Reader", "Record Writer", "Message Demarcator");
     }
 }

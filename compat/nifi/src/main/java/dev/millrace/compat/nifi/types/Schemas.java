@@ -33,8 +33,8 @@ final class Schemas {
             c.property("Schema Version").refuse("A registry here holds one version of each schema.");
             c.property("Schema Branch").refuse("A registry here holds one version of each schema.");
         }
-        c.unused("Schema Text", "Schema Registry", "Schema Name", "Schema Version", "Schema Branch");
-        c.unused("Schema Reference Reader");
+        c.conditional("Schema Text", "Schema Registry", "Schema Name");
+        c.unused("Schema Version", "Schema Branch", "Schema Reference Reader");
         c.superseded("Schema Inference Cache", "Schema Cache", "Cache Size");
         return strategy;
     }

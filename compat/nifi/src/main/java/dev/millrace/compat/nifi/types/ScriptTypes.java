@@ -34,9 +34,7 @@ final class ScriptTypes {
         c.setEach("sql", c.dynamic("SQL."), Property::service);
         c.setEach("services", c.dynamic("CTL."), Property::service);
         for (String prefix : List.of("RecordReader.", "RecordWriter.")) {
-            c.dynamic(prefix)
-                    .forEach(service ->
-                            service.named(prefix + service.name()).refuse("A script reads and writes content."));
+            c.refuseAll(prefix, "A script reads and writes content.");
         }
         c.setEach("properties", c.dynamic(""), Property::expression);
     }

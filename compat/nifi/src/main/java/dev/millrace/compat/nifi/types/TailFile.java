@@ -52,7 +52,7 @@ final class TailFile {
         c.property("Reread on NUL Encountered", "reread-on-nul").oneOf("false");
         c.set("path-attribute", "tailfile.original.path");
         c.thenSet(uniqueName(c).put("mime.type", "text/plain").build());
-        // NiFi, too, reads these only for several files.
+        // NiFi, too, reads these only for several files. Each has two spellings.
         c.property("Base Directory", "tail-base-directory");
         c.property("Recursive Lookup", "tailfile-recursive-lookup");
         c.property("Maximum Age", "tailfile-maximum-age");

@@ -27,7 +27,7 @@ final class TextTypes {
             c.unused("File Size");
         } else {
             c.property("File Size").atStart().to("size");
-            c.unused("Character Set");
+            c.conditional("Character Set");
         }
         c.property("Data Format").to("format");
         c.property("Unique FlowFiles").to("unique");
