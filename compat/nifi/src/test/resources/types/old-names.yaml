@@ -10,6 +10,10 @@
   gives: {type: ConvertRecord, writer: {type: AvroWriter},
           reader: {type: CSVReader, schema: '${inferred.avro.schema}', charset: EUC-KR, separator: '\t', escape: \, header: true,
                    skip-lines: 2, trim: false}}
+- types: SplitAvro
+  both: {Split Strategy: Record, Output Size: 10, Output Strategy: Bare Record, Transfer Metadata: false}
+  gives: {type: SplitRecord, reader: {type: AvroReader}, writer: {type: AvroWriter, embed-schema: false}, records: 10,
+          on-bad-record: fail-flowfile}
 - types: ConvertJSONToSQL
   both: {JDBC Connection Pool: id-pool, Statement Type: INSERT, Schema Name: sales, Table Name: '${table}'}
   gives: {type: UpdateAttribute, set: {sql.table: 'sales.${table}'}}

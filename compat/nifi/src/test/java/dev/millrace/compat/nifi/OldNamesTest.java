@@ -85,6 +85,15 @@ final class OldNamesTest {
     }
 
     @Test
+    void splitAvroGivesAFileForEachRecord() throws IOException {
+        Part convert = avro("1\n2")
+                .to(flow.processor("SplitAvro", "split").terminate("original"))
+                .to(flow.processor("ConvertAvroToJSON", "json"), "split");
+
+        assertThat(run(convert, "success")).containsExactlyInAnyOrder("{\"id\":1}", "{\"id\":2}");
+    }
+
+    @Test
     void jsonReachesItsTableThroughConvertJsonToSqlAndPutSql() throws IOException, SQLException {
         try (Connection database = DriverManager.getConnection(url)) {
             database.createStatement().execute("CREATE TABLE people(id INT PRIMARY KEY, full_name VARCHAR)");

@@ -5,12 +5,14 @@ import dev.millrace.compat.nifi.translate.Mapping;
 import dev.millrace.compat.nifi.translate.Mapping.Role;
 import dev.millrace.compat.nifi.translate.Property;
 import java.util.List;
+import java.util.Map;
 
 /** The Avro processors from before records, which become record processors with a fixed reader and writer. */
 final class AvroTypes {
     static final List<Mapping> ALL = List.of(
             new Mapping("ConvertAvroToJSON", "ConvertRecord", Role.TAKES_INPUT, AvroTypes::toJson),
-            new Mapping("ConvertCSVToAvro", "ConvertRecord", Role.TAKES_INPUT, AvroTypes::fromCsv));
+            new Mapping("ConvertCSVToAvro", "ConvertRecord", Role.TAKES_INPUT, AvroTypes::fromCsv),
+            new Mapping("SplitAvro", "SplitRecord", Role.TAKES_INPUT, AvroTypes::split));
 
     private AvroTypes() {}
 
@@ -45,5 +47,19 @@ final class AvroTypes {
                 .orElse("SNAPPY")
                 .toChoice("writer.compression", FormatTypes.AVRO_CODECS);
         c.note(c.location(), "a row that cannot be converted goes to 'failure' alone, and 'incompatible' is the same.");
+    }
+
+    private static void split(Component c) {
+        c.relationships(List.of("splits", "original"));
+        c.relationshipIsCalled("splits", "split");
+        c.property("Split Strategy").oneOf("Record");
+        c.set("reader.type", "AvroReader");
+        c.set("writer.type", "AvroWriter");
+        c.property("Output Size").orElse("1").to("records");
+        c.property("Output Strategy")
+                .toChoice("writer.embed-schema", Map.of("Datafile", "true", "Bare Record", "false"));
+        Property metadata = c.property("Transfer Metadata");
+        metadata.unless("false").notApplied("each part has its schema, but none of the file's other metadata.");
+        RecordTypes.failWholeFlowFile(c);
     }
 }

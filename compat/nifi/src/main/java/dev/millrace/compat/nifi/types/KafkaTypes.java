@@ -116,7 +116,12 @@ final class KafkaTypes {
         c.property("Known Brokers").required().atStart().to("cluster.brokers");
         c.property("Topic Name").required().toExpression("topic");
         c.property("Kafka Key").unless("").toExpression("key");
-        messages(c, c.property("Message Delimiter"));
+        Property delimiter = c.property("Message Delimiter");
+        if (delimiter.written().equals("\\n")) {
+            c.warning(delimiter.location(), "'Message Delimiter' is read as a line break, as it was up to NiFi 0.5.");
+            delimiter = delimiter.with("\n");
+        }
+        messages(c, delimiter);
         // Whatever this deprecated strategy is, NiFi takes the partition if one is given.
         c.property("Partition Strategy").notNeeded("a message goes to its 'Partition', or else to that of its key.");
         c.property("Partition").unless("").toExpression("partition");
