@@ -17,7 +17,10 @@ import java.util.Map;
 /** What watching costs on a node of 500 processors: its CPU while idle, and the time of a status and of a scrape. */
 final class WatchBenchmark {
     private static final int GROUPS = 100;
-    private static final Duration SETTLING = Duration.ofSeconds(30);
+
+    /** Until then, most of an idle JVM's time goes to its compilers. */
+    private static final Duration SETTLING = Duration.ofMinutes(5);
+
     private static final Duration IDLE = Duration.ofSeconds(60);
     private static final int REQUESTS = 20;
     private static final String TEMPLATE = """

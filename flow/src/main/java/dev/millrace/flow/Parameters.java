@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,7 +37,7 @@ final class Parameters {
     private final Problems problems;
     private final Map<String, Optional<Filled>> values = new HashMap<>();
     private final Set<String> resolving = new HashSet<>();
-    private final Set<String> secrets = new HashSet<>();
+    private final Set<String> secrets = ConcurrentHashMap.newKeySet();
 
     Parameters(FlowLoader.Options options, Problems problems) {
         this.options = options;

@@ -27,8 +27,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -41,6 +41,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Monitor implements AutoCloseable {
     private static final Duration INTERVAL = Duration.ofSeconds(5);
+
+    /** A large flow is checked less often, so that an idle node spends next to nothing on it. */
+    private static final Duration INTERVAL_PER_PROCESSOR = Duration.ofMillis(30);
+
     private static final Duration FRESH = Duration.ofMillis(900);
     private static final Duration HISTORY_INTERVAL = Duration.ofMinutes(10);
 
@@ -50,11 +54,11 @@ public final class Monitor implements AutoCloseable {
     private final Log log;
     private final Instant started;
     private final Duration cpuAtStart = Sample.cpuSoFar();
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, work -> {
         Thread thread = new Thread(work, "millrace-monitor");
         thread.setDaemon(true);
         return thread;
-    });
+    }, new ThreadPoolExecutor.DiscardPolicy());
 
     /** Held for a whole check, which writes files. Requests do not wait for it. */
     private final Object checking = new Object();
@@ -83,11 +87,17 @@ public final class Monitor implements AutoCloseable {
         this.log = engine.environment().logs().apply("monitor");
         this.started = clock.instant();
         this.historyKept = started;
+        timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     /** Begins the regular checks. */
     public void start() {
-        var unused = timer.scheduleWithFixedDelay(this::checkSafely, INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        long millis = Math.max(INTERVAL.toMillis(), INTERVAL_PER_PROCESSOR.toMillis() * engine.plan().processors().size());
+        Runnable next = () -> {
+            checkSafely();
+            start();
+        };
+        var unused = timer.schedule(next, millis, TimeUnit.MILLISECONDS);
     }
 
     public synchronized FlowStatus status() {
@@ -151,7 +161,8 @@ public final class Monitor implements AutoCloseable {
             if (alerts == null) {
                 alerts = new Alerts(Notes.read(node.data()).map(Notes::alerts).orElse(List.of()));
             }
-            for (Alerts.Change change : alerts.update(now, node.storage().disks(), node.alerts().get())) {
+            AlertSettings limits = engine.environment().scheduled() ? node.alerts().get() : node.alerts().get().withoutSilence();
+            for (Alerts.Change change : alerts.update(now, node.storage().disks(), limits)) {
                 Consumer<String> line = change.firing() ? log::warn : log::info;
                 line.accept(change.text());
                 books().webhook().post(change);

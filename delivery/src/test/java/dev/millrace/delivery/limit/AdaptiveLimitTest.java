@@ -52,6 +52,23 @@ final class AdaptiveLimitTest {
     }
 
     @Test
+    void tellsForHowLongTheDestinationHasBeenBusyAndHasNotAnswered() throws Exception {
+        Writer writer = writer();
+        Permit answered = take(writer);
+        Permit lost = take(writer);
+        nanos.addAndGet(Duration.ofSeconds(1).toNanos());
+        answered.succeeded(1);
+        nanos.addAndGet(Duration.ofSeconds(29).toNanos());
+        lost.overloaded("a write timed out");
+        nanos.addAndGet(Duration.ofSeconds(10).toNanos());
+
+        assertThat(limit.reading(List.of()).busy()).hasSeconds(30);
+        assertThat(limit.reading(List.of()).unanswered()).hasSeconds(39);
+        take(writer).succeeded(1);
+        assertThat(limit.reading(List.of()).unanswered()).isZero();
+    }
+
+    @Test
     void aCancelledWaitTakesNoPermit() throws Exception {
         Writer writer = writer();
         Permit permit = take(writer);

@@ -24,15 +24,17 @@ final class ComponentContext implements Context {
     private final Components components;
     private final Components.Part part;
     private final String path;
+    private final Log log;
     private final @Nullable Node node;
     private final Map<String, Supplier<String>> reports = new ConcurrentHashMap<>();
     private final List<Supplier<Optional<? extends Reading>>> readings = new CopyOnWriteArrayList<>();
 
-    ComponentContext(Shared shared, Components components, Components.Part part, String path, @Nullable Node node) {
+    ComponentContext(Shared shared, Components components, Components.Part part, String path, Log log, @Nullable Node node) {
         this.shared = shared;
         this.components = components;
         this.part = part;
         this.path = path;
+        this.log = log;
         this.node = node;
     }
 
@@ -62,7 +64,7 @@ final class ComponentContext implements Context {
 
     @Override
     public Log log() {
-        return node != null ? node.log : shared.environment.logs().apply(path);
+        return log;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.Log;
 import dev.millrace.api.Reading;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.plan.Factory;
@@ -60,7 +61,7 @@ final class Components {
     /** It holds no lock while the constructor runs, which may be slow. */
     Object processor(Node node) {
         Part part = new Part(node.plan.path(), null);
-        ComponentContext context = new ComponentContext(shared, this, part, node.plan.path(), node);
+        ComponentContext context = new ComponentContext(shared, this, part, node.plan.path(), node.log, node);
         synchronized (this) {
             processors.put(node, part);
         }
@@ -227,7 +228,8 @@ final class Components {
         if (part == null) {
             ServicePlan plan = Optional.ofNullable(plans.get(path)).orElseThrow();
             part = new Part(path, plan);
-            ComponentContext context = new ComponentContext(shared, this, part, path, null);
+            Log log = new DiscreetLog(shared.environment.logs().apply(path), plan.definition()::redact);
+            ComponentContext context = new ComponentContext(shared, this, part, path, log, null);
             make(part, plan.factory(), context);
             serviceContexts.put(part, context);
             services.put(path, part);

@@ -69,7 +69,7 @@ abstract class Node {
         this.position = position;
         this.ration = new AtomicLong(position.once().map(once -> once.ration).orElse(Long.MAX_VALUE));
         this.totals = totals;
-        this.log = shared.environment.logs().apply(plan.path());
+        this.log = new DiscreetLog(shared.environment.logs().apply(plan.path()), plan.definition()::redact);
         this.trouble = new Trouble(log);
         this.failures = QueueName.failures(plan.path());
         this.firings = plan.schedule()

@@ -87,8 +87,8 @@ final class Statuses {
                 totals.counters,
                 components.reports(node),
                 node.room() == 0,
-                node.trouble.problem(),
-                Optional.of(totals.lastCause).filter(cause -> !cause.isEmpty()));
+                node.trouble.problem().map(node.plan.definition()::redact),
+                Optional.of(totals.lastCause).filter(cause -> !cause.isEmpty()).map(node.plan.definition()::redact));
     }
 
     private static Volume queued(Link link) {

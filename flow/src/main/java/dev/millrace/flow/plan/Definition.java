@@ -4,16 +4,18 @@ import dev.millrace.flow.model.Node;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** A component's own settings, by which a reload tells whether it has changed. It holds secrets, and shows none. */
 public final class Definition {
     /** That of a component which no file defines. */
-    public static final Definition NONE = new Definition(List.of(), List.of(), Optional.empty(), List.of());
+    public static final Definition NONE = new Definition(List.of(), List.of(), Optional.empty(), List.of(), UnaryOperator.identity());
 
     private final List<Node.Field> written;
     private final List<String> resolved;
     private final Optional<Object> settings;
     private final List<String> faults;
+    private final UnaryOperator<String> redaction;
 
     /**
      * Notes a definition.
@@ -21,12 +23,19 @@ public final class Definition {
      * @param resolved each value with its parameters filled in, and the path of each service that is named
      * @param settings the settings record, with inert services in it
      * @param faults what keeps a disabled processor from being enabled
+     * @param redaction blanks the secrets of its flow in a text
      */
-    public Definition(List<Node.Field> written, List<String> resolved, Optional<Object> settings, List<String> faults) {
+    public Definition(List<Node.Field> written, List<String> resolved, Optional<Object> settings, List<String> faults, UnaryOperator<String> redaction) {
         this.written = List.copyOf(written);
         this.resolved = List.copyOf(resolved);
         this.settings = settings;
         this.faults = List.copyOf(faults);
+        this.redaction = redaction;
+    }
+
+    /** The text without any secret of the flow that this is part of. */
+    public String redact(String text) {
+        return redaction.apply(text);
     }
 
     /** Comments, layout and the order of settings do not count. The order inside a setting may matter, and does. */

@@ -33,6 +33,11 @@ public record AlertSettings(
         }
     }
 
+    /** For a batch job, whose sources are meant to fall silent. */
+    public AlertSettings withoutSilence() {
+        return new AlertSettings(webhook, Duration.ZERO, quietSources, oldQueue, failures, lowDisk, deadDestination);
+    }
+
     /** The webhook's URL, which is as secret as the setting. */
     Optional<URI> address() {
         try {

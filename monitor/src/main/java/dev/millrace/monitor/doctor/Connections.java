@@ -5,6 +5,7 @@ import dev.millrace.api.DataException;
 import dev.millrace.api.Expression;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.flow.InertContext;
+import dev.millrace.flow.plan.Definition;
 import dev.millrace.flow.plan.Factory;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ServicePlan;
@@ -47,10 +48,10 @@ public final class Connections {
         List<Attempts> all = new ArrayList<>();
         plan.services().stream()
                 .filter(each -> Connectable.class.isAssignableFrom(each.type()))
-                .forEach(each -> all.add(new Attempts(each.path(), () -> flow.service(each.path()))));
+                .forEach(each -> all.add(new Attempts(each.path(), each.definition(), () -> flow.service(each.path()))));
         plan.processors().stream()
                 .filter(each -> Connectable.class.isAssignableFrom(each.type()) && !each.disabled())
-                .forEach(each -> all.add(new Attempts(each.path(), () -> flow.make(each.path(), each.factory()))));
+                .forEach(each -> all.add(new Attempts(each.path(), each.definition(), () -> flow.make(each.path(), each.factory()))));
         ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, work -> {
             Thread thread = new Thread(work, "millrace-trial");
             thread.setDaemon(true);
@@ -102,11 +103,13 @@ public final class Connections {
         private static final String ITSELF = "its connections";
 
         private final String path;
+        private final Definition definition;
         private final Supplier<Object> component;
         private final List<Trial> results = new CopyOnWriteArrayList<>();
         private volatile @Nullable String pending = ITSELF;
 
-        Attempts(String path, Supplier<Object> component) {
+        Attempts(String path, Definition definition, Supplier<Object> component) {
+            this.definition = definition;
             this.path = path;
             this.component = component;
         }
@@ -140,13 +143,13 @@ public final class Connections {
             String unanswered = pending;
             List<Trial> all = new ArrayList<>(results);
             if (unanswered != null) {
-                all.add(new Trial(path, unanswered, Verdict.FAILED, "No answer came within " + Durations.format(patience) + "."));
+                all.add(new Trial(path, definition.redact(unanswered), Verdict.FAILED, "No answer came within " + Durations.format(patience) + "."));
             }
             return all;
         }
 
         private void note(String target, Verdict verdict, String detail) {
-            results.add(new Trial(path, target, verdict, detail));
+            results.add(new Trial(path, definition.redact(target), verdict, definition.redact(detail)));
         }
 
         private static String describe(Throwable fault) {

@@ -87,7 +87,7 @@ public final class Metrics {
         List<Counter> counters = new ArrayList<>();
         processors.forEach(each -> each.counters().forEach((name, value) -> counters.add(new Counter(labels(each).add("name", name), value))));
         // A script may count down, so these are no counters in Prometheus's sense.
-        new Family<>("processor_", counters, Counter::labels).gauge("counter", "A processor's own counters.", Counter::value);
+        new Family<>("processor_", counters, Counter::labels).gauge("tally", "A processor's own counters.", Counter::value);
     }
 
     private void processors(List<ProcessorView> processors) {

@@ -6,6 +6,7 @@ import static dev.millrace.processors.kafka.Broker.numbers;
 import static dev.millrace.processors.kafka.Broker.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.api.Reading;
 import dev.millrace.testkit.TestFlow;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -140,6 +141,22 @@ final class PositionsIT {
         return answer(ADMIN.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
                 .get(new TopicPartition(topic, partition))
                 .offset();
+    }
+
+    @Test
+    void aConsumerThatIsHeldBackTellsHowFarBehindItIs() {
+        String topic = Broker.topic();
+        Broker.produce(topic, numbers(0, 50));
+        String yaml = """
+                processors:
+                  consume: {type: ConsumeKafka, cluster: %s, topics: %s, group: %s, properties: {max.poll.records: 10}}
+                  out: {type: Capture, from: {processor: consume, max-count: 1}, disabled: true}
+                """.formatted(Broker.cluster(""), topic, group);
+
+        try (TestFlow held = TestFlow.of(yaml, folder).start()) {
+            patiently().untilAsserted(() -> assertThat(held.engine().snapshot().readings().get("consume"))
+                    .containsExactly(new Reading.Lag(40, Reading.Lag.Unit.MESSAGES)));
+        }
     }
 
     private TestFlow flow(String topics, String node, String more) {
