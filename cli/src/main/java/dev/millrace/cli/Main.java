@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import dev.millrace.cli.console.Console;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.StorageException;
+import dev.millrace.flow.node.InvalidSettingsException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -52,7 +53,10 @@ public final class Main {
 
     /** A fault that was worded for users gets no stack trace. */
     private static int explain(Exception fault, CommandLine line, CommandLine.ParseResult parsed) throws Exception {
-        if (fault instanceof RefusedException || fault instanceof StorageException) {
+        if (fault instanceof InvalidSettingsException) {
+            String.valueOf(fault.getMessage()).lines().map(Console::printable).forEach(line.getErr()::println);
+            return CommandLine.ExitCode.USAGE;
+        } else if (fault instanceof RefusedException || fault instanceof StorageException) {
             line.getErr().println(Console.printable(String.valueOf(fault.getMessage())));
         } else if (fault instanceof IOException) {
             line.getErr().println(fault);

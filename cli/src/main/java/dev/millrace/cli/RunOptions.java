@@ -1,7 +1,6 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.settings.NodeSettingsLoader;
-import dev.millrace.flow.node.InvalidSettingsException;
 import dev.millrace.flow.node.NodeSettings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,11 +55,7 @@ final class RunOptions {
         if (port != null && (port < 0 || port > MAX_PORT)) {
             throw usage("--port must be from 0 to " + MAX_PORT + ", but is " + port + ".");
         }
-        try {
-            return NodeSettingsLoader.load(settingsFiles, data, settings);
-        } catch (InvalidSettingsException e) {
-            throw usage(String.valueOf(e.getMessage()));
-        }
+        return NodeSettingsLoader.load(settingsFiles, data, settings);
     }
 
     private ParameterException usage(String message) {

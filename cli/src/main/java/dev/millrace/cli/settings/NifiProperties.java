@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Takes what a {@code nifi.properties} says on storage and proxies. It shows no value but a folder's name. */
@@ -88,7 +87,7 @@ final class NifiProperties {
     private void translate(Properties properties, Location whole) {
         List<String> content = new ArrayList<>();
         boolean provenanceSeen = false;
-        Map<String, Integer> unread = new TreeMap<>();
+        int unread = 0;
         for (String key : new TreeSet<>(properties.stringPropertyNames())) {
             String value = properties.getProperty(key).strip();
             if (value.isEmpty()) {
@@ -112,19 +111,17 @@ final class NifiProperties {
             } else if (key.equals("nifi.web.proxy.context.path")) {
                 prefix(key, value);
             } else {
-                unread.merge(key.replaceFirst("^(nifi\\.[a-z0-9]+)\\..*|.*", "$1"), 1, Integer::sum);
+                unread++;
             }
         }
         if (!content.isEmpty()) {
             settings.value("storage.folders.content", Json.MAPPER.valueToTree(content).toString(), whole);
         }
-        if (!unread.isEmpty()) {
-            List<String> families = new ArrayList<>();
-            unread.forEach((name, count) -> families.add(count + (name.isEmpty() ? " more" : " of " + name + ".*")));
+        if (unread > 0) {
             problems.note(
                     whole,
-                    "The other keys have no effect, NiFi's own port, TLS and logins among them: "
-                            + String.join(", ", families) + ".");
+                    "Its other keys (" + unread + ") have no effect, NiFi's own port, TLS and logins among them."
+                            + " 'millrace settings' lists what was taken.");
         }
     }
 

@@ -81,7 +81,7 @@ final class NifiPropertiesTest {
                         ":1:1: note: 'nifi.content.claim.max.appendable.size' has no effect: segments",
                         ":2:1: note: 'nifi.cluster.load.balance.port' has no effect",
                         ":3:1: note: 'nifi.flowfile.repository.directory' has no effect: it is a path inside NiFi's",
-                        "among them: 1 more, 2 of nifi.security.*.")
+                        "Its other keys (3) have no effect")
                 .doesNotContain("hunter2");
     }
 
