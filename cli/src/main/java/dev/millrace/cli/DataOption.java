@@ -42,8 +42,8 @@ final class DataOption {
 
     static void requireKnown(StoredData stored, Path folder, String processor) {
         if (!stored.knows(processor)) {
-            throw new RefusedException(folder + " holds nothing of '" + processor
-                    + "'. 'millrace queue list' shows what it does hold.");
+            throw new RefusedException(
+                    folder + " holds nothing of '" + processor + "'. 'millrace queue list' shows what it does hold.");
         }
     }
 }

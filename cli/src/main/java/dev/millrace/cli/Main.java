@@ -41,7 +41,9 @@ public final class Main {
         for (Class<?> command : name.equals("run") ? List.of(RunCommand.class) : Commands.neededFor(name)) {
             line.addSubcommand(command);
         }
-        line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler(Main::explain);
+        line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler(Main::explain);
         line.getCommandSpec()
                 .usageMessage()
                 .footer(

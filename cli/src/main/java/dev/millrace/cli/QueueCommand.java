@@ -68,7 +68,8 @@ final class QueueCommand {
         with(node, queues -> {
             long count = queues.drop(path, input ? Side.INPUT : Side.FAILURE);
             json.print(
-                    Map.of("count", count), () -> Console.OUT.print("Dropped " + Figures.count(count, "FlowFile") + "."));
+                    Map.of("count", count),
+                    () -> Console.OUT.print("Dropped " + Figures.count(count, "FlowFile") + "."));
         });
     }
 

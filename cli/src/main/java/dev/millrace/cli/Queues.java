@@ -43,7 +43,8 @@ interface Queues {
 
         void add(@Nullable String given) {
             String cause = given == null ? "No cause was given." : given;
-            counts.merge(counts.size() < CAUSES_SHOWN || counts.containsKey(cause) ? cause : "Other causes.", 1L, Long::sum);
+            counts.merge(
+                    counts.size() < CAUSES_SHOWN || counts.containsKey(cause) ? cause : "Other causes.", 1L, Long::sum);
         }
     }
 }

@@ -27,7 +27,11 @@ final class RunOptions {
     @Option(names = "--no-reload", description = "Keeps the flow that it started with, even if the file changes.")
     boolean noReload;
 
-    @Option(names = "--port", paramLabel = "N", description = "The port of the canvas and the API, or 0 for any. Default: " + Web.USUAL_PORT + " if it is free.")
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description =
+                    "The port of the canvas and the API, or 0 for any. Default: " + Web.USUAL_PORT + " if it is free.")
     @Nullable
     Integer port;
 

@@ -62,7 +62,9 @@ record StoredQueues(StoredData stored, Path folder) implements Queues {
                     case FAILURE -> State.FAILED;
                     case BIN -> State.HELD;
                 };
-        String from = kind == Kind.INPUT && !queue.name().detail().isEmpty() ? queue.name().detail() : null;
+        String from = kind == Kind.INPUT && !queue.name().detail().isEmpty()
+                ? queue.name().detail()
+                : null;
         return new Listed(queue.name().owner(), state, from, queue.count(), queue.bytes(), causes.counts);
     }
 

@@ -48,7 +48,8 @@ final class RemoteIT {
         Files.writeString(folder.resolve("node.yaml"), "web: {port: 0, tls: {certificate: cert.pem, key: key.pem}}");
         Files.writeString(Files.createDirectory(folder.resolve("in")).resolve("a b.log"), "short\n" + LONG_LINE + "\n");
         assertThat(typed("status").refusal()).contains("No flow has run in");
-        Files.writeString(folder.resolve("token"), typed("token add early --role viewer").text());
+        Files.writeString(
+                folder.resolve("token"), typed("token add early --role viewer").text());
         typed("settings auth.always=true").text();
 
         node = Millrace.in(folder).start("run", "flow.yaml", "--settings", "node.yaml");
@@ -74,14 +75,17 @@ final class RemoteIT {
 
     @Test
     void tapShowsSamplesThatCannotSteerATerminal() throws IOException {
-        assertThat(typed("tap beat -n 1 --attributes").text()).contains("-- success", "filename = ", " | red \\x1b[31m");
+        assertThat(typed("tap beat -n 1 --attributes").text())
+                .contains("-- success", "filename = ", " | red \\x1b[31m");
         assertThat(typed("tap beat -n 1 --json").json().path("text").asText()).isEqualTo("red \u001b[31m");
         assertThat(typed("tap bet").refusal()).contains("'bet'");
     }
 
     @Test
     void provenanceFollowsAFileAndReplaySendsItAgain() throws IOException {
-        node.awaitThat("the event", () -> typed("provenance --processor write --type send").text().contains("a b.log"));
+        node.awaitThat(
+                "the event",
+                () -> typed("provenance --processor write --type send").text().contains("a b.log"));
         JsonNode sent = typed("provenance --processor write --type send --from 1h --json")
                 .json()
                 .at("/events/0");
@@ -105,7 +109,9 @@ final class RemoteIT {
 
     @Test
     void aTokenReachesTheNodeByItsUrlAndNoFurtherThanItsRole() throws IOException {
-        String url = Files.readString(folder.resolve("millrace-data/address")).strip().replace("127.0.0.1", "localhost");
+        String url = Files.readString(folder.resolve("millrace-data/address"))
+                .strip()
+                .replace("127.0.0.1", "localhost");
         String remote = " --url " + url + "/#/queues";
         String trusted = remote + " --ca-file " + folder.resolve("cert.pem");
         String viewer = trusted + " --token-file " + folder.resolve("token");
@@ -169,6 +175,8 @@ final class RemoteIT {
 
     private static Typed typed(String line, String... more) {
         Stream<?> where = line.contains("--url") ? Stream.of() : Stream.of("--data", data());
-        return Typed.run("", Stream.of(Stream.of(line.split(" ")), Stream.of(more), where).flatMap(words -> words));
+        return Typed.run(
+                "",
+                Stream.of(Stream.of(line.split(" ")), Stream.of(more), where).flatMap(words -> words));
     }
 }

@@ -63,21 +63,25 @@ final class RolesIT {
             accounts.putUser(role.name(), Optional.of(role), Optional.of(PASSWORD));
             TOKENS.put(
                     role,
-                    "Bearer " + accounts.addToken(role.name(), role, Optional.empty(), "test").token());
+                    "Bearer "
+                            + accounts.addToken(role.name(), role, Optional.empty(), "test")
+                                    .token());
         }
         Files.writeString(folder.resolve("flow.yaml"), "processors: {}");
         node = Millrace.in(folder).start("run", "flow.yaml", "--port", 0, "--set", "web.proxy.hosts=flows.test");
         node.awaitLog("The canvas is at");
         url = Files.readString(folder.resolve("millrace-data/address")).strip();
-        JsonNode document = Json.MAPPER.readTree(send("GET /api/v1/openapi.json", "", "Authorization", TOKENS.get(Role.VIEWER))
-                .body());
-        document.path("paths").forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
-            if (!method.equals("servers")) {
-                DOCUMENTED.put(
-                        method.toUpperCase(Locale.ROOT) + (item.has("servers") ? " " : " /api/v1") + path,
-                        operation.path("x-role").asText());
-            }
-        }));
+        JsonNode document =
+                Json.MAPPER.readTree(send("GET /api/v1/openapi.json", "", "Authorization", TOKENS.get(Role.VIEWER))
+                        .body());
+        document.path("paths")
+                .forEachEntry((path, item) -> item.forEachEntry((method, operation) -> {
+                    if (!method.equals("servers")) {
+                        DOCUMENTED.put(
+                                method.toUpperCase(Locale.ROOT) + (item.has("servers") ? " " : " /api/v1") + path,
+                                operation.path("x-role").asText());
+                    }
+                }));
     }
 
     @AfterAll
@@ -88,8 +92,9 @@ final class RolesIT {
     @Test
     void theDocumentStatesThePolicy() {
         assertThat(DOCUMENTED).containsKeys("GET /health", "PATCH /api/v1/settings", "GET /api/v1/openapi.json");
-        SoftAssertions.assertSoftly(all -> DOCUMENTED.forEach((route, role) ->
-                all.assertThat(role).as(route).isEqualToIgnoringCase(needed(route).name())));
+        SoftAssertions.assertSoftly(all -> DOCUMENTED.forEach((route, role) -> all.assertThat(role)
+                .as(route)
+                .isEqualToIgnoringCase(needed(route).name())));
     }
 
     @ParameterizedTest
@@ -125,7 +130,8 @@ final class RolesIT {
             if (route.equals("DELETE /api/v1/session") && credentials[0].equals("Cookie")) {
                 continue;
             }
-            var status = all.assertThat(send(route + "?unknown=1", "", credentials).statusCode())
+            var status = all.assertThat(
+                            send(route + "?unknown=1", "", credentials).statusCode())
                     .as("%s as %s by %s", route, role, credentials[0]);
             if (needed(route) == Role.ANYONE) {
                 status.isIn(200, 204, 400, 404);

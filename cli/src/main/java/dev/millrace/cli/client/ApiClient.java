@@ -91,7 +91,8 @@ public final class ApiClient {
             return Json.MAPPER.treeToValue(answer, type);
         } catch (JacksonException e) {
             throw new RefusedException(
-                    "Cannot read the answer of " + base + ". Is it another version of Millrace? " + e.getOriginalMessage(),
+                    "Cannot read the answer of " + base + ". Is it another version of Millrace? "
+                            + e.getOriginalMessage(),
                     e);
         }
     }

@@ -13,8 +13,10 @@ public final class Table {
 
     /** A heading that starts with {@code >} has its column aligned to the right. */
     public Table(String... headings) {
-        this.alignedRight = Arrays.stream(headings).map(each -> each.startsWith(">")).toList();
-        rows.add(Arrays.stream(headings).map(each -> each.replaceFirst("^>", "")).toList());
+        this.alignedRight =
+                Arrays.stream(headings).map(each -> each.startsWith(">")).toList();
+        rows.add(
+                Arrays.stream(headings).map(each -> each.replaceFirst("^>", "")).toList());
     }
 
     public void add(@Nullable Object... cells) {

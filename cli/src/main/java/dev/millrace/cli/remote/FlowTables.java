@@ -1,12 +1,12 @@
 package dev.millrace.cli.remote;
 
-import dev.millrace.monitor.status.Wording;
 import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.Table;
 import dev.millrace.monitor.status.Amount;
 import dev.millrace.monitor.status.FlowStatus;
 import dev.millrace.monitor.status.GroupView;
 import dev.millrace.monitor.status.ProcessorView;
+import dev.millrace.monitor.status.Wording;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,8 +24,10 @@ final class FlowTables {
             table.add(
                     each.path(),
                     Wording.name(each.state()),
-                    amount(new Amount(each.fiveMinutes().in(), each.fiveMinutes().inBytes())),
-                    amount(new Amount(each.fiveMinutes().out(), each.fiveMinutes().outBytes())),
+                    amount(new Amount(
+                            each.fiveMinutes().in(), each.fiveMinutes().inBytes())),
+                    amount(new Amount(
+                            each.fiveMinutes().out(), each.fiveMinutes().outBytes())),
                     amount(each.queued()),
                     amount(each.failures()),
                     remarks(each));
@@ -37,7 +39,8 @@ final class FlowTables {
     static List<String> top(FlowStatus flow) {
         Table table = new Table("processor", "state", ">threads", ">in/s", ">out/s", ">queued", ">failed", "");
         flow.processors().stream()
-                .sorted(Comparator.comparingDouble((ProcessorView each) -> each.rates().threads())
+                .sorted(Comparator.comparingDouble(
+                                (ProcessorView each) -> each.rates().threads())
                         .thenComparingLong(each -> each.queued().bytes())
                         .reversed())
                 .forEach(each -> table.add(
@@ -57,7 +60,8 @@ final class FlowTables {
         List<String> lines = new ArrayList<>();
         lines.add("Up for %s, at %s%% CPU. %s of %s running, %s failing. Queued: %s (%s)."
                 .formatted(
-                        Wording.time(Duration.between(flow.started(), flow.time()).toSeconds()),
+                        Wording.time(
+                                Duration.between(flow.started(), flow.time()).toSeconds()),
                         Math.round(flow.cpu() * 100),
                         total.running(),
                         Figures.count(total.processors(), "processor"),

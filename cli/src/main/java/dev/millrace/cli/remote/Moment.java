@@ -27,7 +27,9 @@ final class Moment implements ITypeConverter<Instant> {
     public Instant convert(String text) {
         try {
             if (text.matches("\\d{4}-\\d\\d-\\d\\d")) {
-                return LocalDate.parse(text).atStartOfDay(ZoneId.systemDefault()).toInstant();
+                return LocalDate.parse(text)
+                        .atStartOfDay(ZoneId.systemDefault())
+                        .toInstant();
             }
             if (!text.contains(":")) {
                 return Instant.now().minus(Durations.parse(text));

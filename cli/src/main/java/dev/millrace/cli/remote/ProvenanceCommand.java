@@ -2,7 +2,6 @@ package dev.millrace.cli.remote;
 
 import static dev.millrace.cli.client.ApiClient.and;
 
-import dev.millrace.monitor.status.Wording;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.client.ApiClient;
 import dev.millrace.cli.client.JsonOption;
@@ -17,6 +16,7 @@ import dev.millrace.engine.provenance.EventPage;
 import dev.millrace.engine.provenance.Lineage;
 import dev.millrace.engine.provenance.Sources;
 import dev.millrace.engine.provenance.StoredEvent;
+import dev.millrace.monitor.status.Wording;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,11 @@ import picocli.CommandLine.Parameters;
 public final class ProvenanceCommand extends NodeCommand implements Runnable {
     private static final String NONE = "No event matches.";
 
-    @Option(names = "--from", paramLabel = "TIME", converter = Moment.class, description = "A day, a time, or '2h' ago.")
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            converter = Moment.class,
+            description = "A day, a time, or '2h' ago.")
     @Nullable
     Instant from;
 
@@ -76,7 +80,9 @@ public final class ProvenanceCommand extends NodeCommand implements Runnable {
     public void run() {
         StringBuilder query = new StringBuilder("provenance/events?limit=" + limit)
                 .append(and("from", from) + and("to", to) + and("processor", processor))
-                .append(and("type", type == null ? null : type.toLowerCase(Locale.ROOT).replace('_', '-')))
+                .append(and(
+                        "type",
+                        type == null ? null : type.toLowerCase(Locale.ROOT).replace('_', '-')))
                 .append(and("filename", filename) + and("flowFile", flowFile) + and("before", before));
         attributes.forEach(attribute -> query.append(and("attribute", attribute)));
         ask(node, json, query.toString(), EventPage.class, page -> {
@@ -122,7 +128,9 @@ public final class ProvenanceCommand extends NodeCommand implements Runnable {
         });
     }
 
-    @Command(name = "sources", description = "Says which source files and offsets a FlowFile or a written file is from.")
+    @Command(
+            name = "sources",
+            description = "Says which source files and offsets a FlowFile or a written file is from.")
     void sources(@Parameters(paramLabel = "FLOWFILE|FILE") String what, @Mixin NodeOptions at, @Mixin JsonOption form) {
         String kind = what.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}") ? "flowFile" : "file";
         ask(chosen(at), chosen(form), ApiClient.path("provenance/sources?%s=%s", kind, what), Sources.class, found -> {
@@ -194,7 +202,8 @@ public final class ProvenanceCommand extends NodeCommand implements Runnable {
         Table table = new Table("attribute", "after", "before");
         for (String name : names) {
             String after = event.after().getOrDefault(name, "(none)");
-            boolean same = Objects.equals(event.before().get(name), event.after().get(name));
+            boolean same =
+                    Objects.equals(event.before().get(name), event.after().get(name));
             table.add(name, after, same ? "(the same)" : event.before().getOrDefault(name, "(none)"));
         }
         return table;

@@ -19,8 +19,11 @@ public final class ReplayCommand extends NodeCommand implements Runnable {
     public void run() {
         ApiClient api = node.connect();
         JsonNode answer = api.send("POST", ApiClient.path("provenance/events/%s/replay", event), Map.of());
-        json.print(answer, () -> api.as(answer, Replayed.class)
-                .copies()
-                .forEach(copy -> Console.OUT.print("Queued " + copy.flowFile() + " for '" + copy.processor() + "'.")));
+        json.print(
+                answer,
+                () -> api.as(answer, Replayed.class)
+                        .copies()
+                        .forEach(copy ->
+                                Console.OUT.print("Queued " + copy.flowFile() + " for '" + copy.processor() + "'.")));
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.cli.remote;
 
-import dev.millrace.monitor.status.Wording;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.client.ApiClient;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Table;
@@ -8,13 +8,13 @@ import dev.millrace.cli.settings.NodeSettingsLoader;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.node.InvalidSettingsException;
 import dev.millrace.flow.node.NodeSettings;
+import dev.millrace.monitor.status.Wording;
 import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.access.SettingsRoutes.NodeSetting;
 import dev.millrace.server.access.SettingsRoutes.NodeSettingList;
 import dev.millrace.server.access.SettingsRoutes.SettingNotes;
 import dev.millrace.server.access.SettingsRoutes.SettingOrigin;
 import dev.millrace.server.http.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,10 @@ public final class SettingsCommand extends NodeCommand implements Callable<Integ
     @Option(names = "--all", description = "Also lists the settings that have their defaults.")
     boolean all;
 
-    @Option(names = "--settings", paramLabel = "FILE", description = "For a stopped node: the files that it starts with.")
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            description = "For a stopped node: the files that it starts with.")
     List<Path> files = new ArrayList<>();
 
     @Override
@@ -93,6 +96,7 @@ public final class SettingsCommand extends NodeCommand implements Callable<Integ
                 each.key(),
                 each.secret() && each.origin() != SettingOrigin.DEFAULT ? "********" : each.value(),
                 Wording.name(each.origin()) + (each.pending() ? ", at the next start" : "")));
-        json.print(new NodeSettingList(shown), () -> table.print("All settings have their defaults. --all lists them."));
+        json.print(
+                new NodeSettingList(shown), () -> table.print("All settings have their defaults. --all lists them."));
     }
 }

@@ -46,7 +46,9 @@ public final class StopCommand extends NodeCommand implements Callable<Integer> 
 
     static void control(String action, String path, NodeCommand options) {
         JsonNode answer = options.node.connect().send("POST", action, Map.of("path", path));
-        options.json.print(answer, () -> answer.path("processors")
-                .forEachEntry((processor, state) -> Console.OUT.print(processor + ": " + state.asText())));
+        options.json.print(
+                answer,
+                () -> answer.path("processors")
+                        .forEachEntry((processor, state) -> Console.OUT.print(processor + ": " + state.asText())));
     }
 }

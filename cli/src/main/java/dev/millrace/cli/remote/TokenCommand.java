@@ -1,9 +1,9 @@
 package dev.millrace.cli.remote;
 
-import dev.millrace.monitor.status.Wording;
 import dev.millrace.cli.client.ApiClient;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Table;
+import dev.millrace.monitor.status.Wording;
 import dev.millrace.server.access.AccountRoutes.NewToken;
 import dev.millrace.server.access.AccountRoutes.TokenList;
 import dev.millrace.server.access.Accounts.TokenInfo;
@@ -26,7 +26,8 @@ public final class TokenCommand {
     static final class ListTokens extends AccountCommand {
         @Override
         public Integer call() throws IOException {
-            TokenList tokens = ask("GET", "tokens", null, TokenList.class, accounts -> new TokenList(accounts.tokens()));
+            TokenList tokens =
+                    ask("GET", "tokens", null, TokenList.class, accounts -> new TokenList(accounts.tokens()));
             Table table = new Table("token", "role", "made", "by", "expires");
             tokens.tokens()
                     .forEach(token -> table.add(
@@ -34,7 +35,9 @@ public final class TokenCommand {
                             Wording.name(token.role()),
                             Moment.text(token.created()),
                             token.createdBy(),
-                            Optional.ofNullable(token.expires()).map(Moment::text).orElse("never")));
+                            Optional.ofNullable(token.expires())
+                                    .map(Moment::text)
+                                    .orElse("never")));
             json.print(tokens, () -> table.print("There are no tokens."));
             return 0;
         }

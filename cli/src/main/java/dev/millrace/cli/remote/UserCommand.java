@@ -58,8 +58,11 @@ public final class UserCommand {
             Map<String, Object> body = new HashMap<>();
             role.ifPresent(each -> body.put("role", each));
             password.ifPresent(each -> body.put("password", each));
-            UserInfo user = ask("PUT", path(), body, UserInfo.class, accounts -> accounts.putUser(name, role, password));
-            json.print(user, () -> Console.OUT.print("Saved '" + name + "', with the role " + Wording.name(user.role()) + "."));
+            UserInfo user =
+                    ask("PUT", path(), body, UserInfo.class, accounts -> accounts.putUser(name, role, password));
+            json.print(
+                    user,
+                    () -> Console.OUT.print("Saved '" + name + "', with the role " + Wording.name(user.role()) + "."));
             return 0;
         }
 

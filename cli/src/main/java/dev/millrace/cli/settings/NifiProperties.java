@@ -74,7 +74,8 @@ final class NifiProperties {
             return;
         }
         if (properties.stringPropertyNames().stream().noneMatch(key -> key.matches("(org\\.apache\\.)?nifi\\..*"))) {
-            problems.error(whole, "No key starts with 'nifi.'. Save a nifi.properties as UTF-8, and other settings as YAML.");
+            problems.error(
+                    whole, "No key starts with 'nifi.'. Save a nifi.properties as UTF-8, and other settings as YAML.");
             return;
         }
         List<String> written = text.lines().toList();
@@ -103,7 +104,8 @@ final class NifiProperties {
                 noEffect(key, "provenance has one folder");
             } else if (key.startsWith(PROVENANCE_FOLDER)) {
                 provenanceSeen = true;
-                folder(key, value).ifPresent(folder -> settings.value("storage.folders.provenance", folder, place(key)));
+                folder(key, value)
+                        .ifPresent(folder -> settings.value("storage.folders.provenance", folder, place(key)));
             } else if (key.equals("nifi.flowfile.repository.directory")) {
                 folder(key, value).ifPresent(folder -> settings.value("storage.folders.queues", folder, place(key)));
             } else if (key.equals("org.apache.nifi.bootstrap.config.log.dir")) {
@@ -115,7 +117,8 @@ final class NifiProperties {
             }
         }
         if (!content.isEmpty()) {
-            settings.value("storage.folders.content", Json.MAPPER.valueToTree(content).toString(), whole);
+            settings.value(
+                    "storage.folders.content", Json.MAPPER.valueToTree(content).toString(), whole);
         }
         if (unread > 0) {
             problems.note(

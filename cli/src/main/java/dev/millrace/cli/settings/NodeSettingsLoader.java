@@ -12,7 +12,8 @@ import java.util.Map;
 
 /** Reads a node's settings from all the places where they can be. */
 public final class NodeSettingsLoader {
-    public static final String FILES_HELP = "A YAML file of the node's settings, or a nifi.properties. A later one wins.";
+    public static final String FILES_HELP =
+            "A YAML file of the node's settings, or a nifi.properties. A later one wins.";
 
     private NodeSettingsLoader() {}
 
@@ -27,8 +28,9 @@ public final class NodeSettingsLoader {
                 reader.file(file);
             }
         }
-        NodeSettings settings =
-                reader.savedIn(data.resolve("settings.yaml")).commandLine(commandLine).bind();
+        NodeSettings settings = reader.savedIn(data.resolve("settings.yaml"))
+                .commandLine(commandLine)
+                .bind();
         for (Problem problem : problems.sorted()) {
             System.err.println(Console.printable(NodeSettings.describe(problem)));
         }

@@ -15,8 +15,7 @@ public final class Sections {
             new Section("logs", LogSettings.class),
             new Section("alerts", AlertSettings.class),
             new Section("web", WebSettings.class),
-            new Section("auth", AuthSettings.class)
-            );
+            new Section("auth", AuthSettings.class));
 
     private Sections() {}
 }

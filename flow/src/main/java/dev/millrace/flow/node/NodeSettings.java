@@ -64,7 +64,9 @@ public final class NodeSettings {
     /** A problem with its place. A value that is not from a file has no line. */
     public static String describe(Problem problem) {
         Location place = problem.location();
-        return place.line() > 0 ? problem.toString() : (place.file().isEmpty() ? "" : place.file() + ": ") + problem.message();
+        return place.line() > 0
+                ? problem.toString()
+                : (place.file().isEmpty() ? "" : place.file() + ": ") + problem.message();
     }
 
     /** The values in force of a section. After the first call, this is one look-up in a map. */

@@ -79,7 +79,8 @@ public final class SettingsReader {
         if (tree.isPresent() && tree.get() instanceof Node.Fields fields) {
             flatten("", fields, origin, new HashSet<>());
         } else if (tree.isPresent()) {
-            problems.error(tree.get().location(), "A settings file has lines such as 'log-level: debug', with a colon.");
+            problems.error(
+                    tree.get().location(), "A settings file has lines such as 'log-level: debug', with a colon.");
         }
         return this;
     }
@@ -94,9 +95,10 @@ public final class SettingsReader {
             } else if (key.isPresent() && !seen.add(name)) {
                 problems.error(field.location(), "'" + name + "' is given twice.");
             } else if (key.isPresent()) {
-                Optional<Node> value = field.value() instanceof Node.Text text && !key.get().isSecret()
-                        ? Values.parse(key.get(), text.value(), text.location(), problems)
-                        : Optional.of(field.value());
+                Optional<Node> value =
+                        field.value() instanceof Node.Text text && !key.get().isSecret()
+                                ? Values.parse(key.get(), text.value(), text.location(), problems)
+                                : Optional.of(field.value());
                 value.ifPresent(node -> given.add(new Given(key.get(), node, origin)));
             } else if (keys.isGroup(name)) {
                 Binder.mapping(field.value(), name, problems)

@@ -23,7 +23,8 @@ public final class SettingsPage {
         settings.keys().stream()
                 .collect(Collectors.groupingBy(Key::section, LinkedHashMap::new, Collectors.toList()))
                 .forEach((section, keys) -> {
-                    text.append("\n## " + title(section) + "\n\n| Setting | Value | Default | Meaning |\n|---|---|---|---|\n");
+                    text.append("\n## " + title(section)
+                            + "\n\n| Setting | Value | Default | Meaning |\n|---|---|---|---|\n");
                     keys.forEach(key -> text.append(row(key)));
                 });
         return text.toString();

@@ -24,9 +24,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class NodeSettingsTest {
-    record General(@Doc("Threads.") @Default("2") @Min("1") @AtStart int cores) {}
+    record General(
+            @Doc("Threads.") @Default("2") @Min("1") @AtStart
+            int cores) {}
 
-    record Archive(@Default("1h") Duration maxAge, @Default("true") boolean enabled) {}
+    record Archive(
+            @Default("1h") Duration maxAge, @Default("true") boolean enabled) {}
 
     record Login(String user, Secret password) {}
 

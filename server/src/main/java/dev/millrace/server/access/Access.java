@@ -58,15 +58,16 @@ public final class Access {
 
     /** Makes the gate of a server, and leaves the key to it in the data folder. */
     public Gate openGate() {
-        OwnerKey key = new OwnerKey(
-                Secrets.random(), tls.map(ServerTls::certificates).orElse(List.of()));
+        OwnerKey key =
+                new OwnerKey(Secrets.random(), tls.map(ServerTls::certificates).orElse(List.of()));
         try {
             key.write(data);
         } catch (IOException e) {
             // On a full disk, the canvas is needed more than ever.
             log.warn("Commands will need --url, as the node cannot leave its key in " + data + ": " + e);
         }
-        return new AccessGate(settings, tls, key.token(), accounts, sessions, new Auditor(trail, clock, log), this::routes);
+        return new AccessGate(
+                settings, tls, key.token(), accounts, sessions, new Auditor(trail, clock, log), this::routes);
     }
 
     private List<Route<?, ?>> routes() {

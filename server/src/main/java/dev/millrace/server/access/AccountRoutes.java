@@ -40,7 +40,9 @@ public final class AccountRoutes {
     public record NewToken(
             String name,
             Role role,
-            @Doc("A length of time, such as `90d`. Without one, the token never expires.") Optional<String> validFor) {
+
+            @Doc("A length of time, such as `90d`. Without one, the token never expires.")
+            Optional<String> validFor) {
         /** How long the token lasts. */
         public Optional<Duration> length() {
             try {
@@ -55,7 +57,9 @@ public final class AccountRoutes {
     public record AuditQuery(
             @Default("100") @Min("1") @Max("10000") int limit,
             Optional<String> user,
-            @Doc("Lists only earlier entries, for the next page.") Optional<Instant> before) {}
+
+            @Doc("Lists only earlier entries, for the next page.")
+            Optional<Instant> before) {}
 
     /** Entries, newest first. */
     public record AuditPage(List<AuditEntry> entries) {}
@@ -103,7 +107,10 @@ public final class AccountRoutes {
                         (token, call) -> {
                             Auditor.detail("name=" + token.name() + ", role=" + token.role(), call.http());
                             return accounts.addToken(
-                                    token.name(), token.role(), token.length(), call.caller().name());
+                                    token.name(),
+                                    token.role(),
+                                    token.length(),
+                                    call.caller().name());
                         }),
                 removal("/tokens/{name}", "Revokes an API token.", accounts::removeToken),
                 Route.get(
@@ -115,7 +122,9 @@ public final class AccountRoutes {
                         (query, call) -> new AuditPage(trail.newest(
                                 query.limit(),
                                 entry -> query.user().map(entry.user()::equals).orElse(true)
-                                        && query.before().map(entry.time()::isBefore).orElse(true)))));
+                                        && query.before()
+                                                .map(entry.time()::isBefore)
+                                                .orElse(true)))));
     }
 
     private static Route<AccountName, None> removal(String path, String summary, Consumer<String> remove) {

@@ -43,5 +43,10 @@ public interface AccountStore {
     record User(Role role, String passwordHash) {}
 
     /** An API token, which is kept as a SHA-256 hash. */
-    record Token(Role role, String hash, String createdBy, Instant created, @Nullable Instant expires) {}
+    record Token(
+            Role role,
+            String hash,
+            String createdBy,
+            Instant created,
+            @Nullable Instant expires) {}
 }

@@ -37,7 +37,9 @@ public final class Accounts {
     public record UserInfo(
             String name,
             Role role,
-            @Doc("Always `local`. The users of a directory or provider are not listed.") String source) {}
+
+            @Doc("Always `local`. The users of a directory or provider are not listed.")
+            String source) {}
 
     /** An API token. */
     public record TokenInfo(
@@ -46,7 +48,9 @@ public final class Accounts {
             String createdBy,
             Instant created,
             @Nullable Instant expires,
-            @Doc("The token itself, only in the answer that makes it.") @Nullable String token) {}
+
+            @Doc("The token itself, only in the answer that makes it.") @Nullable
+            String token) {}
 
     public Accounts(AccountStore store, Clock clock, int cost) {
         this.store = store;
@@ -91,7 +95,10 @@ public final class Accounts {
                                     hash.or(() -> old.map(User::passwordHash)).orElseThrow()));
             checkCount(contents.users().size(), "users");
         });
-        return users().stream().filter(user -> user.name().equals(name)).findAny().orElseThrow();
+        return users().stream()
+                .filter(user -> user.name().equals(name))
+                .findAny()
+                .orElseThrow();
     }
 
     public void removeUser(String name) {
@@ -114,10 +121,15 @@ public final class Accounts {
         String secret = TOKEN_START + Secrets.random();
         Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
         Token token = new Token(
-                role, Secrets.hash(secret), creator, now, validFor.map(now::plus).orElse(null));
+                role,
+                Secrets.hash(secret),
+                creator,
+                now,
+                validFor.map(now::plus).orElse(null));
         store.update(contents -> {
             if (contents.tokens().putIfAbsent(name, token) != null) {
-                throw ApiException.refused("There is a token '" + name + "' already. Remove it, or choose another name.");
+                throw ApiException.refused(
+                        "There is a token '" + name + "' already. Remove it, or choose another name.");
             }
             checkCount(contents.tokens().size(), "tokens");
         });
@@ -156,7 +168,8 @@ public final class Accounts {
             return Optional.empty();
         }
         User user = store.read().users().get(name);
-        String hash = user == null ? "$2a$" + (cost < 10 ? "0" : "") + cost + "$" + ".".repeat(53) : user.passwordHash();
+        String hash =
+                user == null ? "$2a$" + (cost < 10 ? "0" : "") + cost + "$" + ".".repeat(53) : user.passwordHash();
         return BCrypt.verifyer().verify(typed, hash.getBytes(UTF_8)).verified
                 ? Optional.ofNullable(user)
                 : Optional.empty();

@@ -39,7 +39,9 @@ public final class AuditTrail {
             String method,
             String path,
             int status,
-            @Doc("What it concerned: names, and never values.") @Nullable String detail) {}
+
+            @Doc("What it concerned: names, and never values.") @Nullable
+            String detail) {}
 
     public AuditTrail(Path data) {
         this(data, FILE_BYTES);

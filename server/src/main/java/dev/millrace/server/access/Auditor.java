@@ -31,7 +31,18 @@ final class Auditor {
 
     /** The parts of a request that name something. Any other might hold a secret. */
     private static final Set<String> NAMES = Set.of(
-            "path", "group", "from", "relationship", "to", "queue", "kind", "id", "event", "role", "revision", "dryRun");
+            "path",
+            "group",
+            "from",
+            "relationship",
+            "to",
+            "queue",
+            "kind",
+            "id",
+            "event",
+            "role",
+            "revision",
+            "dryRun");
 
     private final AuditTrail trail;
     private final Clock clock;
@@ -98,7 +109,8 @@ final class Auditor {
         for (RecordComponent part :
                 request == null ? new RecordComponent[0] : request.getClass().getRecordComponents()) {
             try {
-                Object value = NAMES.contains(part.getName()) ? part.getAccessor().invoke(request) : null;
+                Object value =
+                        NAMES.contains(part.getName()) ? part.getAccessor().invoke(request) : null;
                 (value instanceof Optional<?> optional ? optional : Optional.ofNullable(value))
                         .ifPresent(each -> names.add(part.getName() + "=" + each));
             } catch (ReflectiveOperationException e) {

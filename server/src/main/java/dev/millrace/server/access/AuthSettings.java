@@ -18,32 +18,45 @@ import java.util.Optional;
 /** Who must log in, and how. */
 public record AuthSettings(
         @Doc("Asks for a login on loopback too, for a machine that others use. A node that other machines can reach"
-                        + " always asks.")
-                @Default("false")
-                boolean always,
-        @Doc("How long a login lasts.") @Default("12h") @Min("1m") @Max("30d") Duration sessionLength,
+                + " always asks.")
+        @Default("false")
+        boolean always,
+
+        @Doc("How long a login lasts.") @Default("12h") @Min("1m") @Max("30d")
+        Duration sessionLength,
+
         @Doc("Serves `/metrics` without a login. It shows the names and figures of processors, and no data.")
-                @Default("false")
-                boolean openMetrics,
+        @Default("false")
+        boolean openMetrics,
+
         Optional<Ldap> ldap,
         Optional<Oidc> oidc) {
 
     /** A directory that checks the passwords of those who are not local users. */
     public record Ldap(
             @Doc("`ldaps://HOST`, or `ldap://HOST` for StartTLS. Only on loopback does `ldap://` go without TLS.")
-                    String url,
-            @Doc("A PEM file of the authorities to trust, in place of the JDK's.") Optional<Path> caFile,
+            String url,
+
+            @Doc("A PEM file of the authorities to trust, in place of the JDK's.")
+            Optional<Path> caFile,
+
             @Doc("The entry that searches for users and groups. Without one, the search is anonymous.")
-                    Optional<String> bindDn,
+            Optional<String> bindDn,
+
             @Doc("That entry's password.") Optional<Secret> bindPassword,
             @Doc("The entry below which users are.") String userBase,
+
             @Doc("Finds the user whose name is `{user}`. For Active Directory: `(sAMAccountName={user})`.")
-                    @Default("(uid={user})")
-                    String userFilter,
-            @Doc("The entry below which groups are. A group is known by its `cn`.") String groupBase,
+            @Default("(uid={user})")
+            String userFilter,
+
+            @Doc("The entry below which groups are. A group is known by its `cn`.")
+            String groupBase,
+
             @Doc("Finds the groups of the user whose entry is `{dn}` and whose name is `{user}`.")
-                    @Default("(|(member={dn})(uniqueMember={dn})(memberUid={user}))")
-                    String groupFilter,
+            @Default("(|(member={dn})(uniqueMember={dn})(memberUid={user}))")
+            String groupFilter,
+
             @Default("{}") Groups groups)
             implements Checked {
         @Override
@@ -66,17 +79,29 @@ public record AuthSettings(
 
     /** An OpenID Connect provider. */
     public record Oidc(
-            @Doc("The provider's issuer: the URL before `/.well-known/openid-configuration`.") String issuer,
-            @Doc("A PEM file of the authorities to trust, in place of the JDK's.") Optional<Path> caFile,
-            @Doc("The name under which the provider knows this node.") String clientId,
-            @Doc("Its secret, unless it is a public client.") Optional<Secret> clientSecret,
-            @Doc("What to ask for besides `openid`.") @Default("[profile, email]") List<String> scopes,
+            @Doc("The provider's issuer: the URL before `/.well-known/openid-configuration`.")
+            String issuer,
+
+            @Doc("A PEM file of the authorities to trust, in place of the JDK's.")
+            Optional<Path> caFile,
+
+            @Doc("The name under which the provider knows this node.")
+            String clientId,
+
+            @Doc("Its secret, unless it is a public client.")
+            Optional<Secret> clientSecret,
+
+            @Doc("What to ask for besides `openid`.") @Default("[profile, email]")
+            List<String> scopes,
+
             @Doc("The claim of the ID token that names the user. Without it, the subject does.")
-                    @Default("preferred_username")
-                    String userClaim,
+            @Default("preferred_username")
+            String userClaim,
+
             @Doc("The claim that lists the user's groups. With `email`, the lists of groups hold addresses.")
-                    @Default("groups")
-                    String groupsClaim,
+            @Default("groups")
+            String groupsClaim,
+
             @Default("{}") Groups groups)
             implements Checked {
         @Override
@@ -94,13 +119,15 @@ public record AuthSettings(
     public record Groups(
             @Doc("The groups whose members are admins.") List<String> admin,
             @Doc("The groups whose members are operators.") List<String> operator,
+
             @Doc("The groups whose members are viewers. Whoever is in no listed group cannot log in.")
-                    List<String> viewer)
+            List<String> viewer)
             implements Checked {
         @Override
         public void check(Findings findings) {
             if (admin.isEmpty() && operator.isEmpty() && viewer.isEmpty()) {
-                findings.error("admin", "Nobody could log in. Give 'groups.admin', 'groups.operator' or 'groups.viewer'.");
+                findings.error(
+                        "admin", "Nobody could log in. Give 'groups.admin', 'groups.operator' or 'groups.viewer'.");
             }
         }
 

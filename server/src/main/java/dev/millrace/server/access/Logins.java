@@ -48,7 +48,10 @@ final class Logins {
     SessionInfo describe(Caller caller) {
         boolean needed = AccessGate.needsLogin(settings);
         List<LoginMethod> methods = new ArrayList<>();
-        if (needed && (auth().oidc().isEmpty() || auth().ldap().isPresent() || !accounts.users().isEmpty())) {
+        if (needed
+                && (auth().oidc().isEmpty()
+                        || auth().ldap().isPresent()
+                        || !accounts.users().isEmpty())) {
             methods.add(LoginMethod.PASSWORD);
         }
         if (needed && auth().oidc().isPresent()) {
@@ -157,7 +160,7 @@ final class Logins {
         Caller caller = new Caller(
                 name,
                 role.orElseThrow(() -> ApiException.forbidden(
-                                "None of your groups has a role on this node. Ask an admin to give it one.")));
+                        "None of your groups has a role on this node. Ask an admin to give it one.")));
         begin(sessions.ofExternal(caller, auth().sessionLength()), http);
         return caller;
     }

@@ -149,7 +149,9 @@ final class OidcProvider {
         }
         return new Identity(
                 name,
-                groups instanceof List<?> list ? list.stream().map(String::valueOf).toList() : List.of(groups.toString()));
+                groups instanceof List<?> list
+                        ? list.stream().map(String::valueOf).toList()
+                        : List.of(groups.toString()));
     }
 
     private HTTPResponse send(HTTPRequest request) throws IOException {

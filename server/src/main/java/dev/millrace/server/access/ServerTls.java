@@ -47,7 +47,8 @@ record ServerTls(SSLContext context, List<String> certificates, List<String> nam
         try {
             KeyStore store = settings.keystore().isPresent()
                     ? KeyStore.getInstance(settings.keystore().get().toFile(), password)
-                    : fromPem(settings.certificate().orElseThrow(), settings.key().orElseThrow());
+                    : fromPem(
+                            settings.certificate().orElseThrow(), settings.key().orElseThrow());
             List<String> certificates = new ArrayList<>();
             List<String> names = new ArrayList<>();
             for (String alias : Collections.list(store.aliases())) {
@@ -66,7 +67,8 @@ record ServerTls(SSLContext context, List<String> certificates, List<String> nam
             return new ServerTls(context, certificates, names);
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
             throw new RefusedException(
-                    "Cannot use " + settings.keystore().or(settings::certificate).orElseThrow() + " for TLS ("
+                    "Cannot use "
+                            + settings.keystore().or(settings::certificate).orElseThrow() + " for TLS ("
                             + (e instanceof FileSystemException ? e : e.getMessage())
                             + "). Mend the settings under 'web.tls'.",
                     e);

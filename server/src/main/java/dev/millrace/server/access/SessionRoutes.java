@@ -24,7 +24,10 @@ public final class SessionRoutes {
     public record SessionInfo(
             @Nullable String user,
             @Nullable Role role,
-            @Doc("Whether this node asks for logins at all.") boolean loginRequired,
+
+            @Doc("Whether this node asks for logins at all.")
+            boolean loginRequired,
+
             List<LoginMethod> methods) {}
 
     /** The name and password of a local user, or of the directory's. */

@@ -85,7 +85,9 @@ final class Sessions {
     String seal(OidcProvider.Attempt attempt, Duration length) {
         return sign(
                 new JWTClaimsSet.Builder()
-                        .claim("parts", List.of(attempt.state(), attempt.nonce(), attempt.verifier(), attempt.callback())),
+                        .claim(
+                                "parts",
+                                List.of(attempt.state(), attempt.nonce(), attempt.verifier(), attempt.callback())),
                 ATTEMPT,
                 length);
     }

@@ -1,5 +1,6 @@
 package dev.millrace.server.access;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.flow.node.Given;
 import dev.millrace.flow.node.InvalidSettingsException;
@@ -12,7 +13,6 @@ import dev.millrace.server.http.ApiException;
 import dev.millrace.server.http.None;
 import dev.millrace.server.http.Role;
 import dev.millrace.server.http.Route;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,11 +38,17 @@ public final class SettingsRoutes {
             String doc,
             @Doc("The kind of value, such as `duration`.") String kind,
             List<String> choices,
-            @Doc("The value that was given, or else the default. A secret's is left out.") @Nullable String value,
+
+            @Doc("The value that was given, or else the default. A secret's is left out.") @Nullable
+            String value,
+
             @Nullable String defaultValue,
             SettingOrigin origin,
             boolean secret,
-            @Doc("Whether a change waits for the next start.") boolean atStart,
+
+            @Doc("Whether a change waits for the next start.")
+            boolean atStart,
+
             @Doc("Whether such a change is waiting.") boolean pending) {}
 
     /** All of the node's settings. */
@@ -50,7 +56,8 @@ public final class SettingsRoutes {
 
     /** Changes that are made together, or not at all. */
     public record SettingChanges(
-            @Doc("New values by key. Null forgets an earlier change.") Map<String, JsonNode> changes) {}
+            @Doc("New values by key. Null forgets an earlier change.")
+            Map<String, JsonNode> changes) {}
 
     /** What there is to know about changes that were made. */
     public record SettingNotes(List<String> notes) {}
@@ -95,7 +102,9 @@ public final class SettingsRoutes {
                 key.setting().doc(),
                 SettingsPage.kind(key.shape()).replace("`", ""),
                 choices(key.shape()),
-                key.isSecret() ? null : given.map(Given::text).or(() -> fallback).orElse(null),
+                key.isSecret()
+                        ? null
+                        : given.map(Given::text).or(() -> fallback).orElse(null),
                 fallback.orElse(null),
                 given.map(each -> SettingOrigin.valueOf(each.origin().name())).orElse(SettingOrigin.DEFAULT),
                 key.isSecret(),

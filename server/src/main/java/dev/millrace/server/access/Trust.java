@@ -36,7 +36,10 @@ public final class Trust {
             return context;
         } catch (GeneralSecurityException e) {
             throw new IOException(
-                    authorities.map(file -> file + " is not a PEM file of certificates: ").orElse("") + e.getMessage(),
+                    authorities
+                                    .map(file -> file + " is not a PEM file of certificates: ")
+                                    .orElse("")
+                            + e.getMessage(),
                     e);
         }
     }

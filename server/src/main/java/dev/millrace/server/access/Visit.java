@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 
 /** Where a request comes from and what it was addressed to, with a declared proxy's word taken for both. */
 final class Visit {
-    private static final List<String> PROXY_HEADERS =
-            List.of("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "X-ProxyHost");
+    private static final List<String> PROXY_HEADERS = List.of(
+            "Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP", "X-ProxyHost");
 
     private final Arrival request;
     private final WebSettings web;
@@ -35,8 +35,12 @@ final class Visit {
 
     boolean isSecure() {
         return request.overTls()
-                || forwarded("X-Forwarded-Proto").filter("https"::equalsIgnoreCase).isPresent()
-                || header("Origin").filter(origin -> origin.startsWith("https://")).isPresent();
+                || forwarded("X-Forwarded-Proto")
+                        .filter("https"::equalsIgnoreCase)
+                        .isPresent()
+                || header("Origin")
+                        .filter(origin -> origin.startsWith("https://"))
+                        .isPresent();
     }
 
     /** The proxy's path prefix, unless the browser has come straight to the node. */
@@ -94,9 +98,12 @@ final class Visit {
         boolean foreign = header("Sec-Fetch-Site")
                 .filter(site -> !site.equals("same-origin") && !site.equals("none"))
                 .isPresent();
-        if ((foreign && !link) || header("Origin").filter(origin -> !isOwn(origin)).isPresent()) {
+        if ((foreign && !link)
+                || header("Origin").filter(origin -> !isOwn(origin)).isPresent()) {
             throw ApiException.forbidden("This node answers only its own pages"
-                    + header("Origin").map(origin -> ", and not those of " + origin).orElse("")
+                    + header("Origin")
+                            .map(origin -> ", and not those of " + origin)
+                            .orElse("")
                     + ". A proxy's name and port belong in the setting 'web.proxy.hosts'.");
         }
     }
@@ -104,7 +111,8 @@ final class Visit {
     private boolean isOwn(String origin) {
         return origin.matches(request.overTls() && !isProxied() ? "https://.*" : "https?://.*")
                 && authority(origin.substring(origin.indexOf("//") + 2))
-                        .filter(page -> page.equals(host()) || web.proxy().hosts().contains(page))
+                        .filter(page ->
+                                page.equals(host()) || web.proxy().hosts().contains(page))
                         .isPresent();
     }
 

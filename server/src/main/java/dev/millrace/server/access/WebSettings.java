@@ -14,33 +14,42 @@ import java.util.Optional;
 /** Where the web port listens, and what stands in front of it. */
 public record WebSettings(
         @Doc("The address to listen on, or `0.0.0.0` for all. Any but a loopback address needs a login, and either"
-                        + " TLS or `web.proxy.hosts`.")
-                @Default("127.0.0.1")
-                @AtStart
-                String host,
+                + " TLS or `web.proxy.hosts`.")
+        @Default("127.0.0.1")
+        @AtStart
+        String host,
+
         @Doc("The port of the canvas, the API, `/metrics` and `/health`. `--port` and `--no-web` win over it.")
-                @Min("0")
-                @Max("65535")
-                @AtStart
-                Optional<Integer> port,
+        @Min("0")
+        @Max("65535")
+        @AtStart
+        Optional<Integer> port,
+
         @AtStart Optional<Tls> tls,
         @Default("{}") Proxy proxy)
         implements Checked {
 
     /** The node's own certificate. */
     public record Tls(
-            @Doc("A PKCS #12 or JKS file with the node's key and certificate.") Optional<Path> keystore,
-            @Doc("The password of the keystore, and of the key in it.") Optional<Secret> password,
+            @Doc("A PKCS #12 or JKS file with the node's key and certificate.")
+            Optional<Path> keystore,
+
+            @Doc("The password of the keystore, and of the key in it.")
+            Optional<Secret> password,
+
             @Doc("In place of a keystore: a PEM file with the node's certificate, and then its issuers'.")
-                    Optional<Path> certificate,
-            @Doc("The certificate's key: a PEM file that starts with `BEGIN PRIVATE KEY`.") Optional<Path> key)
+            Optional<Path> certificate,
+
+            @Doc("The certificate's key: a PEM file that starts with `BEGIN PRIVATE KEY`.")
+            Optional<Path> key)
             implements Checked {
         @Override
         public void check(Findings findings) {
             boolean store = keystore.isPresent() && password.isPresent() && certificate.isEmpty() && key.isEmpty();
             boolean pem = keystore.isEmpty() && password.isEmpty() && certificate.isPresent() && key.isPresent();
             if (!store && !pem) {
-                findings.error("keystore", "'web.tls' needs either 'keystore' and 'password', or 'certificate' and 'key'.");
+                findings.error(
+                        "keystore", "'web.tls' needs either 'keystore' and 'password', or 'certificate' and 'key'.");
             }
         }
     }
@@ -48,14 +57,17 @@ public record WebSettings(
     /** A reverse proxy or load balancer. */
     public record Proxy(
             @Doc("The names that users type to reach the proxy, with the port unless it is 80 or 443. Giving any"
-                            + " turns logins on.")
-                    List<Authority> hosts,
+                    + " turns logins on.")
+            List<Authority> hosts,
+
             @Doc("The addresses or networks, such as `10.0.0.0/24`, of proxies on other machines. Only they and this"
-                            + " machine are believed about a client's address. Without TLS, only they may connect.")
-                    List<Network> addresses,
-            @Doc("The path at which the proxy shows the node, such as `/millrace`. The proxy may pass it on or strip it.")
-                    @AtStart
-                    Optional<String> prefix)
+                    + " machine are believed about a client's address. Without TLS, only they may connect.")
+            List<Network> addresses,
+
+            @Doc(
+                    "The path at which the proxy shows the node, such as `/millrace`. The proxy may pass it on or strip it.")
+            @AtStart
+            Optional<String> prefix)
             implements Checked {
         @Override
         public void check(Findings findings) {

@@ -73,8 +73,8 @@ final class Browser {
         Reply reply = (kept.isEmpty() ? client : client.with("Cookie", kept)).send(method, url, body);
         reply.headers().allValues("Set-Cookie").stream()
                 .map(line -> HttpCookie.parse(line).get(0))
-                .forEach(cookie ->
-                        cookies.compute(cookie.getName(), (name, old) -> cookie.hasExpired() ? null : cookie.getValue()));
+                .forEach(cookie -> cookies.compute(
+                        cookie.getName(), (name, old) -> cookie.hasExpired() ? null : cookie.getValue()));
         return reply;
     }
 }

@@ -44,7 +44,8 @@ public final class GuardedNode implements AutoCloseable {
         Gate gate = access.openGate();
         Port port = Port.take("127.0.0.1", 0);
         url = port.address(gate);
-        server = WebServer.start(port, gate, new SettingsRoutes(settings).routes(), getClass().getClassLoader(), recorded);
+        server = WebServer.start(
+                port, gate, new SettingsRoutes(settings).routes(), getClass().getClassLoader(), recorded);
     }
 
     static Access access(Path data, Map<String, String> values) {

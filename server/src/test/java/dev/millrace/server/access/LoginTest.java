@@ -233,7 +233,8 @@ final class LoginTest {
     void aNodeThatOthersCanReachNeedsSomeoneWhoCanLogIn() {
         Map<String, String> exposed = Map.of("web.proxy.hosts", "flows.test");
 
-        assertThatThrownBy(() -> GuardedNode.access(data.resolve("empty"), exposed).checkLogins())
+        assertThatThrownBy(
+                        () -> GuardedNode.access(data.resolve("empty"), exposed).checkLogins())
                 .hasMessageContaining("millrace user add NAME --role admin");
         GuardedNode.access(data, exposed).checkLogins();
     }

@@ -34,7 +34,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** An OpenID Connect provider on loopback. It holds its client to the protocol, and can itself be made to break it. */
 final class TestProvider implements AutoCloseable {
-    private static final String CLIENT = "Basic " + Base64.getEncoder().encodeToString("millrace:s3cret".getBytes(UTF_8));
+    private static final String CLIENT =
+            "Basic " + Base64.getEncoder().encodeToString("millrace:s3cret".getBytes(UTF_8));
 
     /** Claims that replace those of a good ID token. */
     final Map<String, Object> claims = new ConcurrentHashMap<>();
