@@ -89,6 +89,12 @@ public final class ProvenanceStore implements AutoCloseable {
         });
     }
 
+    /** Waits until all durable events are indexed. */
+    public void awaitIndex() {
+        catchUp();
+        updateIndex(() -> closed);
+    }
+
     /** Queues the content of an event again. No change of the plan may run meanwhile. */
     public Replayed replay(String event, Plan plan) {
         Replay replay = new Replay(inspect(event), plan);
@@ -107,8 +113,7 @@ public final class ProvenanceStore implements AutoCloseable {
 
     /** All durable events, with their index. */
     Events events() {
-        catchUp();
-        updateIndex(() -> closed);
+        awaitIndex();
         return new Events(store(), index().pages());
     }
 

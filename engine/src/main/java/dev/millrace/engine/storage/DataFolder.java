@@ -15,9 +15,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.rocksdb.RocksDBException;
 
 /** Storage on real disks, which one process at a time may use: a folder, and those of its parts that lie elsewhere. */
 public final class DataFolder implements Storage, AutoCloseable {
+    private static final String INDEX = "index";
+
     /** Looking at a lock file from the process that holds it would end the lock. */
     private static final Set<Path> OPEN_HERE = ConcurrentHashMap.newKeySet();
 
@@ -165,7 +168,19 @@ public final class DataFolder implements Storage, AutoCloseable {
 
     @Override
     public History openProvenanceIndex() {
-        return RocksStore.openHistory(provenance, "index");
+        try {
+            return RocksStore.openHistory(provenance, INDEX);
+        } catch (StorageException e) {
+            if (!(e.getCause() instanceof RocksDBException cause && RocksStore.isDamage(cause))) {
+                throw e;
+            }
+        }
+        try {
+            Trees.delete(provenance.folder().resolve(INDEX));
+        } catch (IOException e) {
+            throw new StorageException("Cannot delete the damaged index in " + provenance.folder(), e);
+        }
+        return RocksStore.openHistory(provenance, INDEX);
     }
 
     @Override

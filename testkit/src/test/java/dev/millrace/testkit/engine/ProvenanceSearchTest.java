@@ -83,6 +83,18 @@ final class ProvenanceSearchTest {
         }
     }
 
+    @Test
+    void makesADamagedIndexAgain() throws IOException {
+        try (TestFlow flow = fill(0, 1)) {
+            assertThat(all(flow, EventQuery.ALL.at("in"))).hasSize(1);
+        }
+        Files.writeString(data.resolve("provenance/index/CURRENT"), "damaged");
+
+        try (TestFlow flow = fill(1, 1)) {
+            assertThat(all(flow, EventQuery.ALL.at("in"))).hasSize(2);
+        }
+    }
+
     private TestFlow fill(int day, int count) {
         TestFlow flow = TestFlow.of(FLOW, data).with(Edit.class).clock(Clock.fixed(day(day), ZoneOffset.UTC));
         for (int n = 0; n < count; n++) {

@@ -156,6 +156,7 @@ final class HandCrank implements AutoCloseable {
             case "extensions" -> HandCrank.class.getClassLoader();
             case "log" -> recorded;
             case "begin" -> fake(Transaction.class, new Open()::call);
+            case "backfill" -> Optional.empty();
             case "hasRoom" -> true;
             case "isStopping" -> false;
             case "nudge", "observe" -> null;
