@@ -6,6 +6,7 @@ services:
 groups:
   # Vehicle logs that are dropped in a folder become dated files.
   logs-to-files:
+    was: /  # takes over from a demo that had this job alone
     processors:
       read: {type: SpoolFiles, directory: "#{demo}/spool", when-done: delete}
       stamp:

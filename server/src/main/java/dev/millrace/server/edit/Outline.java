@@ -86,7 +86,7 @@ public final class Outline {
     }
 
     /** The processors and groups, which are what can have a {@code was}. */
-    List<Part> owners() {
+    public List<Part> owners() {
         return Stream.concat(processors.values().stream(), groups.values().stream().skip(1)).toList();
     }
 
@@ -99,13 +99,14 @@ public final class Outline {
     /** The path that a part's own {@code was} names. */
     Optional<String> formerPath(Part part) {
         return Optional.ofNullable(Trees.get(flow, part.at()).get("was"))
-                .flatMap(was -> FlowPaths.resolve(part.group(), was.asText()));
+                .flatMap(was -> FlowPaths.resolve(part.group(), was.asText()))
+                .filter(path -> !path.isEmpty());
     }
 
     /** The new path of each processor and group that says what it was. */
     public Map<String, String> renames() {
         Map<String, String> renames = new LinkedHashMap<>();
-        owners().forEach(part -> formerPath(part).ifPresent(former -> renames.put(former, part.path())));
+        owners().forEach(part -> formerPath(part).filter(former -> like(part, former).isEmpty()).ifPresent(former -> renames.put(former, part.path())));
         return renames;
     }
 

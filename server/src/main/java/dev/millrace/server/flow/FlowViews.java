@@ -30,12 +30,14 @@ final class FlowViews {
     private final JsonNode flow;
     private final Outline outline;
     private final Moves moved;
+    private final Map<List<String>, Point> writtenAt = new HashMap<>();
 
     private FlowViews(Version version, Moves moved) {
         this.version = version;
         this.flow = version.shown();
         this.outline = new Outline(flow);
         this.moved = moved;
+        outline.owners().forEach(part -> writtenAt.computeIfAbsent(part.at(), at -> written(part.path())));
     }
 
     static FlowView of(Version version, FlowKeeper keeper, Moves moved) {
@@ -65,7 +67,7 @@ final class FlowViews {
                 outline.template(group).orElse(null),
                 group.at(),
                 outline.body(group),
-                position(group.path(), moved.groups()));
+                position(group, moved.groups()));
     }
 
     private FlowTemplate template(String name) {
@@ -90,7 +92,7 @@ final class FlowViews {
                 plan.relationships().stream().filter(plan.kept()::contains).toList(),
                 plan.disabled(),
                 plan.guarantee(),
-                position(part.path(), moved.processors()));
+                position(part, moved.processors()));
     }
 
     /** The plan has one connection for each entry of a {@code from}, in the same order. */
@@ -137,8 +139,14 @@ final class FlowViews {
                 color.matches("#\\p{XDigit}{6}") ? color : null);
     }
 
-    private @Nullable Point position(String path, Map<String, Point> moves) {
-        return moves.containsKey(path) ? moves.get(path) : point(flow.path("layout").path("positions").path(path), "x", "y");
+    /** The uses of a template share what the file says of any of them. */
+    private @Nullable Point position(Part part, Map<String, Point> moves) {
+        Point own = moves.containsKey(part.path()) ? moves.get(part.path()) : written(part.path());
+        return own != null ? own : writtenAt.get(part.at());
+    }
+
+    private @Nullable Point written(String path) {
+        return point(flow.path("layout").path("positions").path(path), "x", "y");
     }
 
     private static @Nullable Point point(JsonNode keys, String x, String y) {

@@ -277,6 +277,27 @@ final class FlowEditingTest {
         }
     }
 
+    @Test
+    void theFilesLayoutServesEveryUseOfATemplateUntilANodeIsMoved() throws IOException {
+        try (TestNode node = TestNode.start(folder, """
+                templates:
+                  job: {processors: {make: {type: GenerateFlowFile, disabled: true}}}
+                groups: {a: {template: job}, b: {template: job}}
+                layout:
+                  positions: {a/make: {x: 1, y: 2}}
+                  labels: {note: {text: Hello, group: a}}
+                """)) {
+            node.api().put("/flow/positions", Map.of("processors", Map.of("b/make", new Point(5, 6)))).ok();
+            assertThat(view(node).processors()).extracting(FlowProcessor::position).containsExactly(new Point(1, 2), new Point(5, 6));
+
+            node.api().put("/flow/positions", Map.of("reset", "b")).ok();
+            FlowView renamed = save(node, rename("groups.a", "c"));
+            assertThat(renamed.processors()).extracting(FlowProcessor::position).containsExactly(new Point(1, 2), new Point(1, 2));
+            assertThat(renamed.labels().get(0).group()).isEqualTo("c");
+            assertThat(save(node, remove("groups.c")).problems()).isEmpty();
+        }
+    }
+
     private static void awaitQueued(TestNode node, String path) {
         await().atMost(Duration.ofMinutes(1)).pollInterval(Duration.ofMillis(10)).until(() -> node.engine().status().stream()
                 .anyMatch(status -> status.path().equals(path) && status.queued().count() > 0));
