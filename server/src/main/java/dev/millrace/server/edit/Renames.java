@@ -35,7 +35,7 @@ public final class Renames {
         }
         renamed.keySet().forEach(path -> forgetWithin(path, outline, flow));
         if (!renamed.isEmpty() && Trees.get(flow, at) instanceof ObjectNode body) {
-            body.put("was", old);
+            setWas(body, old);
         }
         renameKeys(flow.path("layout").path("positions"), path -> moved(path, renamed));
         for (JsonNode label : flow.path("layout").path("labels")) {
@@ -44,6 +44,15 @@ public final class Renames {
             }
         }
         renameKeys(Trees.get(flow, at.subList(0, at.size() - 1)), key -> key.equals(old) ? name : key);
+    }
+
+    /** In a group it goes first, where it is seen. */
+    private static void setWas(ObjectNode body, String former) {
+        ObjectNode others = Trees.mapping().setAll(body);
+        if (!body.has("type")) {
+            body.removeAll();
+        }
+        body.put("was", former).setAll(others.<ObjectNode>without("was"));
     }
 
     /** A part's own {@code was} would win over its group's, and the running flow has long acted on it. */
@@ -95,7 +104,7 @@ public final class Renames {
                     .flatMap(path -> then.like(part, path));
             if (former.isPresent() && Trees.get(result, former.get().at()) instanceof ObjectNode body) {
                 forgetWithin(former.get().path(), then, result);
-                body.put("was", FlowPaths.refer(former.get().group(), part.path()));
+                setWas(body, FlowPaths.refer(former.get().group(), part.path()));
             }
         }
         return result;

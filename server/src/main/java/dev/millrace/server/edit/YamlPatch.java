@@ -126,6 +126,9 @@ public final class YamlPatch {
         for (int i = 0; i < span.children().size(); i += mapping ? 2 : 1) {
             entries.add(new Entry(mapping ? span.children().get(i) : null, span.children().get(mapping ? i + 1 : i)));
         }
+        if (mapping && entries.stream().anyMatch(this::hasExplicitKey)) {
+            return false;
+        }
         List<Wanted> wanted = mapping ? alignKeys(entries, current, target) : alignItems(current, target);
         boolean[] kept = new boolean[entries.size()];
         wanted.stream().filter(each -> each.entry() >= 0).forEach(each -> kept[each.entry()] = true);
@@ -287,6 +290,10 @@ public final class YamlPatch {
 
     private static String inline(JsonNode value) {
         return YamlWriter.inline(Trees.toNode(value));
+    }
+
+    private boolean hasExplicitKey(Entry entry) {
+        return text.startsWith("? ", entry.start() - 2);
     }
 
     private boolean startsLine(Entry entry) {

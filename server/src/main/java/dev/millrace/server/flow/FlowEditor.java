@@ -1,5 +1,6 @@
 package dev.millrace.server.flow;
 
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.model.Node;
@@ -27,6 +28,7 @@ import java.util.function.Function;
 /** Turns each kind of change into a function from the running revision to the YAML that is to follow it. */
 public final class FlowEditor {
     private static final int MOST_SEARCHED = 50;
+    private static final int LONGEST_QUOTED = 100;
 
     private final FlowKeeper keeper;
     private final History history;
@@ -128,8 +130,13 @@ public final class FlowEditor {
         throw new ApiException(409, new ApiError("conflict",
                 "'%s' was changed meanwhile by %s, to %s, and yours is %s. Nothing was saved."
                         .formatted(String.join(".", first.at()), first.author(),
-                                Objects.toString(first.theirs(), "nothing"), Objects.toString(first.yours(), "nothing")),
+                                brief(first.theirs()), brief(first.yours())),
                 null, null, conflicts));
+    }
+
+    private static String brief(@Nullable JsonNode value) {
+        String text = Objects.toString(value, "nothing");
+        return text.length() <= LONGEST_QUOTED ? text : text.substring(0, LONGEST_QUOTED) + "…";
     }
 
     private String lastAuthor(List<String> at, long base, Version running) {

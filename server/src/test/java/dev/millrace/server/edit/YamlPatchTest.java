@@ -39,7 +39,7 @@ final class YamlPatchTest {
             # The end""";
     private static final List<String> TEXTS = List.of(
             "", "plain", "a: b", "x, y", "#{p}", "a #b", "two\nlines\n", "kept\n\n\n", " lead\ning", "- x", "'\"", "007",
-            "true", "😀 한", "\t", "{", "*a", "a\r\nb", "null", "~", "...", "x\n...\ny", "<<", "? k");
+            "true", "😀 한", "\t", "{", "*a", "a\r\nb", "null", "~", "...", "x\n...\ny", "<<", "? k", "\0", "a\u2028b", "a\u0085b");
 
     @Test
     void changesOnlyTheCharactersOfWhatDiffers() {

@@ -294,7 +294,7 @@ final class FlowEditingTest {
             FlowView renamed = save(node, rename("groups.a", "c"));
             assertThat(renamed.processors()).extracting(FlowProcessor::position).containsExactly(new Point(1, 2), new Point(1, 2));
             assertThat(renamed.labels().get(0).group()).isEqualTo("c");
-            assertThat(save(node, remove("groups.c")).problems()).isEmpty();
+            assertThat(save(node, remove("groups.c")).processors()).hasSize(1);
         }
     }
 
