@@ -70,9 +70,11 @@ final class CommandLineIT {
 
     @Test
     void testRunsTheManualsExampleAndFailsOnADifference() throws IOException {
-        String[] blocks = Files.readString(Millrace.CHECKOUT.resolve("docs/testing.md")).split("```(yaml)?");
+        String[] blocks =
+                Files.readString(Millrace.CHECKOUT.resolve("docs/testing.md")).split("```(yaml)?");
         Files.writeString(folder.resolve("flow.yaml"), blocks[1]);
-        String wrong = blocks[3].substring(blocks[3].indexOf("  keeps"))
+        String wrong = blocks[3]
+                .substring(blocks[3].indexOf("  keeps"))
                 .replace("keeps only errors", "wrong day")
                 .replace("20260131", "20260201");
         Files.writeString(folder.resolve("flow.test.yaml"), blocks[3] + wrong);

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 final class DemoIT {
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private String address = "";
 
     @Test
@@ -31,18 +32,30 @@ final class DemoIT {
             call("PATCH", "flow", """
                     {"base": 1, "edits": [{"op": "set", "value": "n/a",
                       "at": ["groups", "logs-to-table", "processors", "parse", "reader", "null-text"]}]}""");
-            assertThat(call("POST", "queues/retry", "{\"path\": \"logs-to-table/parse\"}").get("count").asInt()).isEqualTo(3);
+            assertThat(call("POST", "queues/retry", "{\"path\": \"logs-to-table/parse\"}")
+                            .get("count")
+                            .asInt())
+                    .isEqualTo(3);
             Millrace.Result ended = demo.stop();
 
             assertThat(ended.status()).as("%s", ended).isZero();
-            assertThat(ended.out()).contains("Wrote millrace-demo/collect/", "to the table requests").doesNotContain("ERROR");
-            assertThat(Millrace.in(folder).run("queue", "list", "--data", "millrace-demo/data").out()).doesNotContain("n/a");
-            assertThat(folder.resolve("millrace-demo/demo.yaml")).content().contains("null-text: n/a\n", "# A web server's");
+            assertThat(ended.out())
+                    .contains("Wrote millrace-demo/collect/", "to the table requests")
+                    .doesNotContain("ERROR");
+            assertThat(Millrace.in(folder)
+                            .run("queue", "list", "--data", "millrace-demo/data")
+                            .out())
+                    .doesNotContain("n/a");
+            assertThat(folder.resolve("millrace-demo/demo.yaml"))
+                    .content()
+                    .contains("null-text: n/a\n", "# A web server's");
         }
     }
 
     private int failures() throws IOException, InterruptedException {
-        return call("GET", "queues/flowfiles?path=logs-to-table/parse&kind=failure", "").get("flowFiles").size();
+        return call("GET", "queues/flowfiles?path=logs-to-table/parse&kind=failure", "")
+                .get("flowFiles")
+                .size();
     }
 
     private JsonNode call(String method, String path, String body) throws IOException, InterruptedException {

@@ -1,12 +1,12 @@
 package dev.millrace.flow;
 
-import dev.millrace.api.settings.Doc;
 import dev.millrace.api.Context;
 import dev.millrace.api.Processor;
 import dev.millrace.api.Sink;
 import dev.millrace.api.Step;
 import dev.millrace.api.Task;
 import dev.millrace.api.Workspace;
+import dev.millrace.api.settings.Doc;
 import dev.millrace.flow.settings.Failures;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;

@@ -81,7 +81,8 @@ final class TidyTest {
                 groups:
                   app 1: {processors: {emit: {type: Emit, text: '#{nas}/one/in'}}}
                   app 2: {processors: {emit: {type: Emit, disabled: true, text: '#{nas}/two/in'}}}
-                """)).contains(
+                """))
+                .contains(
                         "emit: {type: Emit, text: '#{nas}/#{text}/in', disabled: '#{disabled}'}",
                         "app 1: {template: app, parameters: {text: one, disabled: false}}",
                         "app 2: {template: app, parameters: {text: two, disabled: true}}");

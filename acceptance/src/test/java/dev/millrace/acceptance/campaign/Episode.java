@@ -159,7 +159,8 @@ final class Episode implements AutoCloseable {
     }
 
     private Millrace.Running start(String... options) {
-        List<Object> command = new ArrayList<>(List.of("run", "flow.yaml", "--data", data.root().resolve("node"), "--no-web"));
+        List<Object> command = new ArrayList<>(
+                List.of("run", "flow.yaml", "--data", data.root().resolve("node"), "--no-web"));
         command.addAll(List.of(options));
         return millrace.start(command.toArray());
     }

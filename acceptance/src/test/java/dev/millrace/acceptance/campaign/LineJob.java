@@ -134,7 +134,8 @@ final class LineJob implements Job {
     }
 
     private static String line(long number) {
-        return number + (number % 3 == 0 ? " [DEBUG]" : " [INFO]") + " request-" + Long.toHexString(number * 2654435761L);
+        return number + (number % 3 == 0 ? " [DEBUG]" : " [INFO]") + " request-"
+                + Long.toHexString(number * 2654435761L);
     }
 
     private static boolean endsBelowEight(String line) {

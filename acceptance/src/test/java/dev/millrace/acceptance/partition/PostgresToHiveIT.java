@@ -117,7 +117,9 @@ final class PostgresToHiveIT {
         }
         return Millrace.in(folder)
                 .env("SHOP_PASSWORD", Postgres.PASSWORD)
-                .env("JAVA_OPTS", "-Xmx512m -XX:TieredStopAtLevel=1 " + warehouse.kdc().jvmOption() + " " + jvmOption)
+                .env(
+                        "JAVA_OPTS",
+                        "-Xmx512m -XX:TieredStopAtLevel=1 " + warehouse.kdc().jvmOption() + " " + jvmOption)
                 .start(arguments.toArray());
     }
 }

@@ -85,6 +85,7 @@ final class Tripwire implements AutoCloseable {
     }
 
     private static void breakAt(EventRequestManager requests, ReferenceType type, String method) {
-        requests.createBreakpointRequest(type.methodsByName(method).get(0).location()).enable();
+        requests.createBreakpointRequest(type.methodsByName(method).get(0).location())
+                .enable();
     }
 }

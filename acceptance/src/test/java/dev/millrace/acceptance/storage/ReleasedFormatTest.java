@@ -64,7 +64,8 @@ final class ReleasedFormatTest {
                     .content(read.get(0).id(), Provenance.EventSide.OUTPUT)
                     .content()
                     .open()) {
-                assertThat(new String(in.readAllBytes(), UTF_8)).isEqualTo("INFO the mill has started\n" + STUCK + "\n");
+                assertThat(new String(in.readAllBytes(), UTF_8))
+                        .isEqualTo("INFO the mill has started\n" + STUCK + "\n");
             }
             assertThat(flow.log()).noneMatch(line -> line.startsWith("ERROR") || line.startsWith("WARN engine"));
         }

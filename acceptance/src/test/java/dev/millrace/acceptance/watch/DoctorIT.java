@@ -38,23 +38,42 @@ final class DoctorIT {
 
         Millrace.Result tried = millrace.run("doctor", "--connect", "flow.yaml");
         assertThat(tried.status()).as("%s", tried).isOne();
-        assertThat(tried.out()).contains("read: path in can be written.", "store: path out is not there yet", "FAILED   archive: path blocked/", "2 worked, 1 failed");
+        assertThat(tried.out())
+                .contains(
+                        "read: path in can be written.",
+                        "store: path out is not there yet",
+                        "FAILED   archive: path blocked/",
+                        "2 worked, 1 failed");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("flow.yaml", "in", "blocked");
 
         try (ServerSocket hook = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                Millrace.Running node = millrace.start("run", "flow.yaml", "--port", 0, "--set", "alerts.webhook=http://127.0.0.1:" + hook.getLocalPort() + "/t0ps3cret", "--set", "alerts.failures=0", "--set", "alerts.low-disk=0%")) {
-            node.awaitLog("store: Published " + folder.toRealPath().resolve("out/a.log")).awaitLog("is not a directory");
+                Millrace.Running node = millrace.start(
+                        "run",
+                        "flow.yaml",
+                        "--port",
+                        0,
+                        "--set",
+                        "alerts.webhook=http://127.0.0.1:" + hook.getLocalPort() + "/t0ps3cret",
+                        "--set",
+                        "alerts.failures=0",
+                        "--set",
+                        "alerts.low-disk=0%")) {
+            node.awaitLog("store: Published " + folder.toRealPath().resolve("out/a.log"))
+                    .awaitLog("is not a directory");
             Millrace.Result running = millrace.run("doctor", "--json", "--bundle", "running.zip");
             JsonNode diagnosis = new ObjectMapper().readTree(running.out());
             assertThat(diagnosis.get("running").asBoolean()).as("%s", running).isTrue();
             assertThat(diagnosis.get("findings").findValuesAsText("processor")).contains("archive");
-            assertThat(textOf("running.zip")).contains("alerts.webhook = ********", "store: Published").doesNotContain("t0ps3cret");
+            assertThat(textOf("running.zip"))
+                    .contains("alerts.webhook = ********", "store: Published")
+                    .doesNotContain("t0ps3cret");
             node.stop();
         }
 
         Millrace.Result stopped = millrace.run("doctor", "--bundle", "stopped.zip");
         assertThat(stopped.status()).as("%s", stopped).isZero();
-        assertThat(stopped.out()).contains("is stopped.", "pinned", "(failing-processor): When the node last ran", "'archive'");
+        assertThat(stopped.out())
+                .contains("is stopped.", "pinned", "(failing-processor): When the node last ran", "'archive'");
         assertThat(textOf("stopped.zip")).contains("store: Published").doesNotContain("t0ps3cret");
     }
 

@@ -43,7 +43,11 @@ final class DoctorServersIT {
 
     private void namesAThrottledKudu() throws IOException {
         Path log = Files.createDirectories(folder.resolve("nas/billing")).resolve("access.log");
-        Files.write(log, IntStream.range(0, 1_000_000).mapToObj(id -> "billing,2024-05-01 09:00:00,INFO," + id + ",h,/,200,1,paid").toList());
+        Files.write(
+                log,
+                IntStream.range(0, 1_000_000)
+                        .mapToObj(id -> "billing,2024-05-01 09:00:00,INFO," + id + ",h,/,200,1,paid")
+                        .toList());
         try (Site site = Site.onFreePorts(Files.createDirectory(folder.resolve("kudu")))) {
             Kudu kudu = site.add(Kudu.start(site, Kudu.THROTTLED));
             kudu.createExampleTable();
@@ -61,7 +65,8 @@ final class DoctorServersIT {
                           schema: app string, ts timestamp, level string, id long, host string, path string, status int, ms int, msg string
                     """.formatted(kudu.masters()));
             Millrace millrace = Millrace.in(folder);
-            assertThat(millrace.run("doctor", "--connect", "kudu.yaml").out()).contains("load: Kudu table logs has 9 columns.");
+            assertThat(millrace.run("doctor", "--connect", "kudu.yaml").out())
+                    .contains("load: Kudu table logs has 9 columns.");
 
             AtomicReference<String> report = new AtomicReference<>("");
             try (Millrace.Running node = millrace.start("run", "kudu.yaml", "--port", 0)) {
@@ -70,7 +75,11 @@ final class DoctorServersIT {
                     return report.get().contains("(throttled-destination)");
                 });
             }
-            assertThat(report.get()).contains("'load' waits for Kudu at " + kudu.masters() + ", which is throttled", "--memory_limit_hard_bytes", "--maintenance_manager_num_threads");
+            assertThat(report.get())
+                    .contains(
+                            "'load' waits for Kudu at " + kudu.masters() + ", which is throttled",
+                            "--memory_limit_hard_bytes",
+                            "--maintenance_manager_num_threads");
         }
     }
 
@@ -84,7 +93,9 @@ final class DoctorServersIT {
                     Statement statement = connection.createStatement();
                     Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.brokers()))) {
                 statement.execute("CREATE TABLE orders (id int primary key)");
-                admin.createTopics(List.of(new NewTopic("logs", 3, (short) 1))).all().get();
+                admin.createTopics(List.of(new NewTopic("logs", 3, (short) 1)))
+                        .all()
+                        .get();
             }
             Millrace millrace = Millrace.in(folder).env("JAVA_OPTS", kdc.jvmOption());
             Files.writeString(folder.resolve("bob.yaml"), """
@@ -95,8 +106,11 @@ final class DoctorServersIT {
                         from: make
                         directory: /bob
                         hadoop: {resources: "%s", kerberos: {type: KerberosLogin, principal: "%s", keytab: "%s"}}
-                    """.formatted(hdfs.configuration(), kdc.principal("bob"), kdc.keytab("bob")));
-            assertThat(millrace.run("run", "bob.yaml", "--data", "bob", "--until-idle").out()).contains("Published hdfs://");
+                    """.formatted(
+                            hdfs.configuration(), kdc.principal("bob"), kdc.keytab("bob")));
+            assertThat(millrace.run("run", "bob.yaml", "--data", "bob", "--until-idle")
+                            .out())
+                    .contains("Published hdfs://");
             Files.writeString(folder.resolve("flow.yaml"), """
                     services:
                       login: {type: KerberosLogin, principal: "%s", keytab: "%s"}
@@ -110,14 +124,35 @@ final class DoctorServersIT {
                       insert: {type: PutDatabaseRecord, from: poll, database: shop, table: odrers, reader: csv}
                       home: {type: PutHDFS, from: poll, directory: "new/${day}", hadoop: {resources: "%7$s", kerberos: login}}
                       others: {type: PutHDFS, from: poll, directory: /bob, hadoop: {resources: "%7$s", kerberos: login}}
-                    """.formatted(kdc.principal("alice"), kdc.keytab("alice"), kafka.brokers(), postgres.url(), Postgres.USER, Postgres.PASSWORD, hdfs.configuration()));
+                    """.formatted(
+                            kdc.principal("alice"),
+                            kdc.keytab("alice"),
+                            kafka.brokers(),
+                            postgres.url(),
+                            Postgres.USER,
+                            Postgres.PASSWORD,
+                            hdfs.configuration()));
 
             Millrace.Result result = millrace.run("doctor", "--connect", "flow.yaml", "--json");
 
             List<String> verdicts = new ArrayList<>();
-            new ObjectMapper().readTree(result.out()).forEach(trial -> verdicts.add(trial.get("component").asText() + " " + trial.get("verdict").asText()));
-            assertThat(verdicts).as("%s", result).containsExactlyInAnyOrder(
-                    "login ok", "shop ok", "consume ok", "consume failed", "publish ok", "publish skipped", "poll ok", "insert failed", "home ok", "others failed");
+            new ObjectMapper()
+                    .readTree(result.out())
+                    .forEach(trial -> verdicts.add(trial.get("component").asText() + " "
+                            + trial.get("verdict").asText()));
+            assertThat(verdicts)
+                    .as("%s", result)
+                    .containsExactlyInAnyOrder(
+                            "login ok",
+                            "shop ok",
+                            "consume ok",
+                            "consume failed",
+                            "publish ok",
+                            "publish skipped",
+                            "poll ok",
+                            "insert failed",
+                            "home ok",
+                            "others failed");
             assertThat(result.out()).contains("has 3 partitions").doesNotContain(Postgres.PASSWORD);
             assertThat(result.status()).isOne();
         }

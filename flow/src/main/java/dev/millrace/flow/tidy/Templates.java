@@ -38,9 +38,7 @@ final class Templates {
         finder.collectParameters(flow);
         Nodes.Builder result = Nodes.fields(flow.location());
         Node.Fields merged = Tidy.change(
-                finder.inside(flow, ""),
-                "layout",
-                layout -> Tidy.change(layout, "positions", finder::withoutRepeats));
+                finder.inside(flow, ""), "layout", layout -> Tidy.change(layout, "positions", finder::withoutRepeats));
         for (Node.Field section : merged.fields()) {
             if (section.key().equals("groups")) {
                 result.putUnlessEmpty("templates", finder.templates);

@@ -40,7 +40,8 @@ public final class YamlWriter {
     }
 
     private static String present(org.snakeyaml.engine.v2.nodes.Node root) {
-        return new Present(LAYOUT).emitToString(new Serialize(LAYOUT).serializeOne(root).iterator());
+        return new Present(LAYOUT)
+                .emitToString(new Serialize(LAYOUT).serializeOne(root).iterator());
     }
 
     private static org.snakeyaml.engine.v2.nodes.Node convert(Node node, boolean block) {
