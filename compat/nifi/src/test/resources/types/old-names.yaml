@@ -36,3 +36,15 @@
   as: writer
   both: {Text: '${id}: ${name}', Character Set: UTF-8}
   gives: {type: TextWriter, text: '${id}: ${name}'}
+- types: PostHTTP
+  both: {URL: 'http://127.0.0.1:1/in', Send as FlowFile: false, Data Timeout: 1 min, Compression Level: 0, User Agent: etl,
+         Max Batch Size: 100 MB, Use Chunked Encoding: true}
+  gives: {type: InvokeHTTP, url: 'http://127.0.0.1:1/in', method: POST, when-down: route, follow-redirects: false,
+          ignore-body: true, chunked: true, connect-timeout: 30 sec, read-timeout: 1 min, headers: {User-Agent: etl}}
+- types: HashContent
+  both: {Hash Attribute Name: md5}
+  gives: {type: HashContent, algorithm: MD5, attribute: md5}
+- types: CryptographicHashContent
+  one: {hash_algorithm: SHA-512, fail_when_empty: true}
+  two: {Hash Algorithm: SHA-512, Fail When Content Empty: true}
+  gives: {type: HashContent, algorithm: SHA-512, attribute: content_SHA-512, fail-when-empty: true}

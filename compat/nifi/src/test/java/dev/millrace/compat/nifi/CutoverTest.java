@@ -139,17 +139,32 @@ final class CutoverTest {
         if (rotated) {
             write("app.log", "4\n", STOPPED + 20);
         }
-        CRC32 read = new CRC32();
-        read.update("1\n2\n".getBytes(UTF_8));
-        nifi(2).state(
-                        "id-tail",
-                        Map.of(
-                                "file.0.filename", log + "",
-                                "file.0.position", "4",
-                                "file.0.checksum", read.getValue() + "",
-                                "file.0.timestamp", STOPPED + ""));
+        nifi(2).state("id-tail", tailed(log, "1\n2\n"));
 
         assertThat(run(cutOver())).containsExactlyInAnyOrder("3", "4");
+    }
+
+    @Test
+    void aTailOfSeveralFilesReadsThoseThatNifiHadNotSeenUnlessTheyAreTooOld() throws IOException {
+        Part tail = flow.processor("TailFile", "tail", "tail-mode", "Multiple files", "File to Tail", ".*log");
+        tail.json().withObject("/properties").put("tail-base-directory", folder.resolve("in") + "");
+        tail.to(save());
+        Path begun = write("begun.log", "1\n2\n", STOPPED);
+        write("unseen.log", "3\n", STOPPED - 1000);
+        write("ancient.log", "0\n", STOPPED - 2 * 86_400_000);
+        nifi(1).state("id-tail", tailed(begun, "1\n"));
+
+        assertThat(run(cutOver())).containsExactlyInAnyOrder("2", "3");
+    }
+
+    private static Map<String, String> tailed(Path file, String read) {
+        CRC32 checksum = new CRC32();
+        checksum.update(read.getBytes(UTF_8));
+        return Map.of(
+                "file.0.filename", file + "",
+                "file.0.position", read.length() + "",
+                "file.0.checksum", checksum.getValue() + "",
+                "file.0.timestamp", STOPPED + "");
     }
 
     @Test

@@ -1,10 +1,13 @@
 package dev.millrace.compat.nifi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.millrace.compat.nifi.Group.Part;
 import dev.millrace.testkit.TestFlow;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +161,52 @@ final class OldNamesTest {
                 .to(flow.processor("ReplaceText", "show", "Replacement Value", attributes));
 
         assertThat(run(show, "success")).containsExactlyInAnyOrder(results.split("\\|"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200, success", "404, failure", "503, failure"})
+    void postHttpPassesItsInputOnByTheStatus(int status, String relationship) throws IOException {
+        List<String> calls = new CopyOnWriteArrayList<>();
+        HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/", call -> {
+            calls.add(call.getRequestMethod() + " " + new String(call.getRequestBody().readAllBytes(), UTF_8));
+            call.sendResponseHeaders(status, -1);
+            call.close();
+        });
+        server.start();
+        try {
+            String address = "http://127.0.0.1:" + server.getAddress().getPort();
+            Part post = flow.source("make", "order")
+                    .to(flow.processor("PostHTTP", "post", "URL", address).terminate("success", "failure"));
+
+            assertThat(run(post, relationship)).containsExactly("order");
+            assertThat(calls).containsExactly("POST order");
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    @Test
+    void hashesHaveNifisNames() throws IOException {
+        Part show = flow.source("make", "abc")
+                .to(flow.processor("HashContent", "md5"))
+                .to(flow.processor("CryptographicHashContent", "sha", "hash_algorithm", "SHA-1"))
+                .to(flow.processor("ReplaceText", "show", "Replacement Value", "${hash.value} ${content_SHA-1}"));
+
+        assertThat(run(show, "success"))
+                .containsExactly("900150983cd24fb0d6963f7d28e17f72 a9993e364706816aba3e25717850c26c9cd0d89d");
+    }
+
+    @Test
+    void aLookupIsNotBlamedForTheKeysOfAServiceThatIsLacking() {
+        flow.service("RestLookupService", "rest");
+        flow.service("JsonTreeReader", "in");
+        flow.service("JsonRecordSetWriter", "out");
+        Part lookup = flow.processor("LookupRecord", "look", "Lookup Service", "id-rest", "city", "/city");
+        lookup.json().withObject("/properties").put("Record Reader", "id-in").put("Record Writer", "id-out");
+        flow.source("make", "{}").to(lookup);
+
+        assertThat(Translated.of(flow.write(folder)).errors()).singleElement().asString().contains("RestLookupService");
     }
 
     @Test

@@ -20,6 +20,7 @@ public final class CorePlugin implements Plugin {
                 EvaluateJsonPath.class,
                 ExtractText.class,
                 GenerateFlowFile.class,
+                HashContent.class,
                 JoltTransformJSON.class,
                 LogAttribute.class,
                 LogMessage.class,

@@ -6,6 +6,7 @@ import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Suggestions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class Component {
     Property pollingInterval;
 
     /** The names here of the relationships that NiFi calls otherwise, by NiFi's names. */
-    final Map<String, String> aliases = new HashMap<>();
+    final Map<String, List<String>> aliases = new HashMap<>();
 
     final Trace trace = new Trace();
 
@@ -118,6 +119,13 @@ public final class Component {
         Stream.of(names).forEach(this::property);
     }
 
+    /** Leaves the remaining properties unjudged, in a component that has an error already. */
+    public void excuseTheRest() {
+        if (broken) {
+            untaken.clear();
+        }
+    }
+
     /** Refuses every property whose name starts with a prefix. */
     public void refuseAll(String prefix, String advice) {
         dynamic(prefix).forEach(each -> each.named(prefix + each.name()).refuse(advice));
@@ -175,9 +183,9 @@ public final class Component {
         relationshipIsCalled("failure", nifiName);
     }
 
-    /** Gives NiFi's name for a relationship. Several of NiFi's may be one here. */
+    /** Gives NiFi's name for a relationship. Several of NiFi's may be one here, and the reverse. */
     public void relationshipIsCalled(String here, String nifiName) {
-        aliases.put(nifiName, here);
+        aliases.computeIfAbsent(nifiName, key -> new ArrayList<>()).add(here);
     }
 
     /** Lets it fire, as NiFi does, if all its input comes from itself. Those connections are then left out. */
@@ -256,7 +264,8 @@ public final class Component {
         return Translation.simpleType(element);
     }
 
-    boolean isBroken() {
+    /** Whether an error has been reported for it, or for a service that it needs. */
+    public boolean isBroken() {
         return broken;
     }
 

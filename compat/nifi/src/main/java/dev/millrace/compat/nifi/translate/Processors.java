@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Translates processors, and the funnels and ports at which data stops. */
 final class Processors {
@@ -27,15 +28,11 @@ final class Processors {
             return Objects.requireNonNullElse(component.otherType, mapping.type());
         }
 
-        /** The name here of one of NiFi's relationships, if anything can come out of it. */
-        Optional<String> relationship(String inNifi) {
-            return Optional.of(component.aliases.getOrDefault(inNifi, inNifi))
-                    .filter(component.relationships::contains);
-        }
-
+        /** The names here of those of NiFi's relationships that anything can come out of. */
         List<String> relationships(List<String> inNifi) {
             return inNifi.stream()
-                    .flatMap(name -> relationship(name).stream())
+                    .flatMap(name -> component.aliases.getOrDefault(name, List.of(name)).stream())
+                    .filter(component.relationships::contains)
                     .distinct()
                     .sorted()
                     .toList();
@@ -181,20 +178,20 @@ final class Processors {
         Set<String> taken = new HashSet<>();
         for (Feed feed : connections.feeds(to, this::stays)) {
             // Two of NiFi's relationships may be one here.
-            reference(feed, to)
+            references(feed, to)
                     .filter(taken::add)
-                    .ifPresent(reference -> entries.add(feed.limits().entry(reference, feed.location())));
+                    .forEach(reference -> entries.add(feed.limits().entry(reference, feed.location())));
         }
         return entries;
     }
 
-    private Optional<String> reference(Feed feed, Vertex to) {
+    private Stream<String> references(Feed feed, Vertex to) {
         Translated from = translated.get(feed.from());
         if (from == null) {
-            return Optional.of(to.scope.refer(feed.from().scope, feed.from().name) + "." + feed.relationship());
+            return Stream.of(to.scope.refer(feed.from().scope, feed.from().name) + "." + feed.relationship());
         }
         Component component = from.component();
-        Optional<String> relationship = from.relationship(feed.relationship());
+        List<String> relationship = from.relationships(List.of(feed.relationship()));
         if (relationship.isEmpty() && component.outages.contains(feed.relationship())) {
             component.note(
                     feed.location(),
@@ -206,7 +203,7 @@ final class Processors {
         }
         String path = to.scope.refer(feed.from().scope, from.outlet());
         boolean successIsFirst = component.relationships.iterator().next().equals("success");
-        return relationship.map(name -> name.equals("success") && successIsFirst ? path : path + "." + name);
+        return relationship.stream().map(name -> name.equals("success") && successIsFirst ? path : path + "." + name);
     }
 
     /** A file that NiFi runs from knows what was running. An export knows only what was disabled. */

@@ -10,9 +10,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** InvokeHTTP, nearly all of whose properties NiFi 2 renamed. */
+/** InvokeHTTP, nearly all of whose properties NiFi 2 renamed, and the PostHTTP that it replaced. */
 final class HttpClientTypes {
-    static final List<Mapping> ALL = List.of(new Mapping("InvokeHTTP", Role.FIRES, HttpClientTypes::invoke));
+    static final List<Mapping> ALL = List.of(
+            new Mapping("InvokeHTTP", Role.FIRES, HttpClientTypes::invoke),
+            new Mapping("PostHTTP", "InvokeHTTP", Role.TAKES_INPUT, HttpClientTypes::post));
 
     private static final Map<String, String> TRUTH = Map.of("true", "true", "false", "false");
 
@@ -38,6 +40,42 @@ final class HttpClientTypes {
         request(c);
         response(c);
         headers(c);
+    }
+
+    private static void post(Component c) {
+        c.failures("retry", "no retry");
+        c.relationships(List.of("original"));
+        c.relationshipIsCalled("original", "success");
+        Stream.of("failure", "retry", "no retry").forEach(name -> c.relationshipIsCalled(name, "failure"));
+        Property url = c.property("URL").required();
+        url.toExpression("url");
+        if (url.written().contains("{")) {
+            c.set("encode-values", "false");
+        }
+        c.set("method", "POST");
+        c.set("when-down", "route");
+        c.set("follow-redirects", "false");
+        c.set("ignore-body", "true");
+        c.concurrentTasksTo("parallel");
+        c.property("Send as FlowFile").oneOf("false");
+        c.property("Content-Type").toExpression("content-type");
+        c.property("Use Chunked Encoding").to("chunked");
+        c.property("Attributes to Send as HTTP Headers (Regex)").plain().to("attributes-as-headers");
+        c.property("Connection Timeout").orElse("30 sec").to("connect-timeout");
+        c.property("Data Timeout").orElse("30 sec").to("read-timeout");
+        c.property("Compression Level").unless("0").notApplied("the body is sent as it is.");
+        c.property("Max Data to Post per Second").refuse("Put a ControlRate in front of it.");
+        Property user = c.property("Username");
+        Property password = c.property("Password");
+        if (user.isSet()) {
+            user.plain().to("username");
+            password.toSecret("password");
+        }
+        Property agent = c.property("User Agent").named("User-Agent").plain();
+        c.setEach("headers", Stream.of(agent).filter(Property::isSet).toList(), Property::expression);
+        SslServices.forClient(c);
+        proxy(c);
+        c.superseded("Max Batch Size");
     }
 
     private static void connection(Component c) {

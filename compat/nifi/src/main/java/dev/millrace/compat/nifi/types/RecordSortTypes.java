@@ -46,7 +46,7 @@ final class RecordSortTypes {
     private static void lookUp(Component c) {
         RecordTypes.readAndWrite(c);
         c.property("Lookup Service").required().toService("lookup");
-        c.property("key").required().toExpression("key");
+        boolean hasService = !c.isBroken();
         c.property("Record Update Strategy").oneOf("use-property");
         c.property("Root Record Path").refuse("Write the key and the result as paths from the top of the record.");
         c.property("Result RecordPath", "result-record-path").to("result");
@@ -57,6 +57,13 @@ final class RecordSortTypes {
             c.relationships(List.of("matched", "unmatched"));
         }
         c.superseded("Cache Size", "record-path-lookup-miss-result-cache-size");
+        Property key = c.property("key");
+        if (hasService) {
+            key.required().toExpression("key");
+        } else {
+            // The service decides what the keys are called, so without it none of them is at fault.
+            c.excuseTheRest();
+        }
     }
 
     private static void database(Component c) {
@@ -70,6 +77,6 @@ final class RecordSortTypes {
             expiry.to("cache-time");
         }
         c.superseded("Clear Cache on Enabled", "dbrecord-lookup-clear-cache-on-enabled");
-        c.superseded("Default Decimal Precision", "dbf-default-precision", "Default Decimal Scale", "dbf-default-scale");
+        RecordTypes.decimalDefaults(c);
     }
 }

@@ -30,15 +30,19 @@ final class RecordTypes {
     private static void query(Component c) {
         convert(c);
         c.superseded("Cache Schema");
-        String digits = "a decimal result keeps its digits. Use CAST to round it.";
-        c.property("Default Decimal Precision", "dbf-default-precision")
-                .unless("10")
-                .notApplied(digits);
-        c.property("Default Decimal Scale", "dbf-default-scale").unless("0").notApplied(digits);
+        decimalDefaults(c);
         List<Property> queries = c.dynamic("");
         c.setEach("queries", queries, Property::expression);
         c.relationships(Stream.concat(queries.stream().map(Property::name), Stream.of("original"))
                 .toList());
+    }
+
+    static void decimalDefaults(Component c) {
+        String digits = "a decimal keeps its digits.";
+        c.property("Default Decimal Precision", "dbf-default-precision")
+                .unless("10")
+                .notApplied(digits);
+        c.property("Default Decimal Scale", "dbf-default-scale").unless("0").notApplied(digits);
     }
 
     private static void update(Component c) {

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The processors that make, cut and rewrite text. */
+/** The processors that make, cut, hash and rewrite text. */
 final class TextTypes {
     static final List<Mapping> ALL = List.of(
             new Mapping("GenerateFlowFile", Role.FIRES, TextTypes::generate),
             new Mapping("SplitText", Role.TAKES_INPUT, TextTypes::split),
+            new Mapping("HashContent", Role.TAKES_INPUT, TextTypes::hash),
+            new Mapping("CryptographicHashContent", "HashContent", Role.TAKES_INPUT, TextTypes::cryptographicHash),
             new Mapping("ReplaceText", Role.TAKES_INPUT, TextTypes::replace));
 
     private static final String EVERYTHING = "(?s)(^.*$)";
@@ -47,6 +49,18 @@ final class TextTypes {
         c.property("Header Line Count").to("header-lines");
         c.property("Header Line Marker Characters").plain().to("header-marker");
         c.property("Remove Trailing Newlines").to("trim-newlines");
+    }
+
+    private static void hash(Component c) {
+        c.property("Hash Algorithm").orElse("MD5").to("algorithm");
+        c.property("Hash Attribute Name").plain().to("attribute");
+    }
+
+    private static void cryptographicHash(Component c) {
+        Property algorithm = c.property("Hash Algorithm", "hash_algorithm").orElse("SHA-256");
+        algorithm.to("algorithm");
+        algorithm.to("attribute", name -> "content_" + name);
+        c.property("Fail When Content Empty", "fail_when_empty").to("fail-when-empty");
     }
 
     private static void replace(Component c) {
