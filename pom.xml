@@ -42,6 +42,7 @@
     <module>compat/flume</module>
     <module>monitor</module>
     <module>server</module>
+    <module>ui</module>
     <module>cli</module>
     <module>acceptance</module>
     <module>bench</module>

@@ -109,6 +109,12 @@
       <artifactId>millrace-compat-nifi</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-ui</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <!-- target/dist/lib is the class path. This module's jar goes in last, so it marks a complete build. -->

@@ -1,0 +1,31 @@
+import { defineConfig } from '@playwright/test';
+import { execFileSync } from 'node:child_process';
+
+export default defineConfig({
+  outputDir: 'target/stories',
+  reporter: 'list',
+  workers: 1,
+  forbidOnly: true,
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
+  projects: [
+    { name: 'stories', testDir: 'src/test/stories' },
+    { name: 'bench', testDir: 'src/bench', testMatch: '*.ts' },
+  ],
+  use: {
+    viewport: { width: 1366, height: 768 },
+    locale: 'en-US',
+    actionTimeout: 60_000,
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+      ],
+    },
+  },
+});

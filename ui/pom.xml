@@ -1,0 +1,95 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.millrace</groupId>
+    <artifactId>millrace-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+  <artifactId>millrace-ui</artifactId>
+  <description>The web canvas, as static files for the server.</description>
+
+  <properties>
+    <!-- -Dcanvas.skip runs no npm. The jar then holds the canvas that was built last, if any. -->
+    <canvas.skip>false</canvas.skip>
+    <canvas.checks.phase>none</canvas.checks.phase>
+  </properties>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>${project.build.directory}/canvas</directory>
+        <targetPath>dev/millrace/ui/static</targetPath>
+      </resource>
+    </resources>
+    <plugins>
+      <!-- Assets have hashed names, so those of earlier builds would pile up. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drop-old-assets</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <executable>${project.basedir}/build</executable>
+          <skip>${canvas.skip}</skip>
+        </configuration>
+        <executions>
+          <execution>
+            <id>bundle</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>bundle</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>check</id>
+            <phase>${canvas.checks.phase}</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>check</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <canvas.checks.phase>test</canvas.checks.phase>
+      </properties>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,93 @@
+import dagre from '@dagrejs/dagre';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box {
+  id: string;
+  width: number;
+  height: number;
+}
+
+interface Link {
+  source: string;
+  target: string;
+}
+
+const MARGIN = 52;
+const SCREEN_SHAPE = 1.7;
+
+/** Splits a graph into the parts that no link joins. Laying those out one by one is much faster, and tidier. */
+function parts(boxes: Box[], links: Link[]) {
+  const partOf = new Map(boxes.map((box) => [box.id, { boxes: [box], links: [] as Link[] }]));
+  for (const link of links) {
+    const [one, other] = [partOf.get(link.source), partOf.get(link.target)];
+    if (!one || !other || link.source === link.target) continue;
+    const [large, small] = one.boxes.length >= other.boxes.length ? [one, other] : [other, one];
+    if (large !== small) {
+      large.boxes.push(...small.boxes);
+      large.links.push(...small.links);
+      small.boxes.forEach((box) => partOf.set(box.id, large));
+    }
+    large.links.push(link);
+  }
+  return [...new Set(partOf.values())];
+}
+
+function arrange(boxes: Box[], links: Link[], gap: number) {
+  const graph = new dagre.graphlib.Graph();
+  graph.setGraph({ rankdir: 'LR', ranksep: gap, nodesep: 40 });
+  const centres = boxes.map((box) => ({ ...box, x: 0, y: 0 }));
+  centres.forEach((centre) => graph.setNode(centre.id, centre));
+  links.forEach((link) => graph.setEdge(link.source, link.target, {}));
+  dagre.layout(graph);
+  const left = Math.min(...centres.map((box) => box.x - box.width / 2));
+  const top = Math.min(...centres.map((box) => box.y - box.height / 2));
+  const placed = centres.map((box) => ({ ...box, x: box.x - box.width / 2 - left, y: box.y - box.height / 2 - top }));
+  return {
+    placed,
+    width: Math.max(...placed.map((box) => box.x + box.width)) + gap,
+    height: Math.max(...placed.map((box) => box.y + box.height)) + MARGIN,
+  };
+}
+
+/** The top left corner of every box. Parts go below each other, in columns that give the whole a screen's shape. */
+export function layOut(boxes: Box[], links: Link[], gap = 104): Map<string, Point> {
+  const arranged = parts(boxes, links).map((part) => arrange(part.boxes, part.links, gap));
+  const area = arranged.reduce((sum, part) => sum + part.width * part.height, 0);
+  const columnHeight = Math.max(640, Math.sqrt(area / SCREEN_SHAPE));
+  const points = new Map<string, Point>();
+  let [x, y, columnWidth] = [0, 0, 0];
+  for (const part of arranged) {
+    if (y > 0 && y + part.height > columnHeight) [x, y, columnWidth] = [x + columnWidth, 0, 0];
+    part.placed.forEach((box) => points.set(box.id, { x: Math.round(x + box.x), y: Math.round(y + box.y) }));
+    y += part.height;
+    columnWidth = Math.max(columnWidth, part.width);
+  }
+  return points;
+}
+
+/** Puts the boxes that someone has placed at their places, and moves the others down from under them. */
+export function pin(boxes: Box[], automatic: Map<string, Point>, pinned: Map<string, Point>): Map<string, Point> {
+  const taken = boxes.flatMap((box) => {
+    const point = pinned.get(box.id);
+    return point ? [{ ...box, ...point }] : [];
+  });
+  if (taken.length === 0) return automatic;
+  for (const box of boxes.filter(({ id }) => !pinned.has(id))) {
+    const free = { ...box, x: 0, y: 0, ...automatic.get(box.id) };
+    const obstacle = () =>
+      taken.find(
+        (other) =>
+          free.x < other.x + other.width &&
+          other.x < free.x + free.width &&
+          free.y < other.y + other.height &&
+          other.y < free.y + free.height,
+      );
+    for (let other = obstacle(); other; other = obstacle()) free.y = other.y + other.height + MARGIN;
+    taken.push(free);
+  }
+  return new Map(taken.map(({ id, x, y }) => [id, { x, y }]));
+}

@@ -1,0 +1,6 @@
+import { canvas } from './canvas';
+import { data } from './data';
+import { general } from './general';
+import { node } from './node';
+
+export const en = { ...general, ...canvas, ...data, ...node };
