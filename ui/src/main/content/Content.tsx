@@ -129,7 +129,7 @@ function Records({ table: { columns, rows, problem } }: { table: Schemas['Conten
         columns={columns.map(({ name }, index) => ({
           id: String(index),
           title: name,
-          cell: ({ values, problem }) =>
+          cell: ({ values, problem }: Schemas['TableRow']) =>
             problem ? (
               index === 0 && <span className="bad">{problem}</span>
             ) : (

@@ -50,7 +50,7 @@ export async function takeBack(direction: 'undo' | 'redo') {
 async function judge(error: unknown) {
   const conflicts = error instanceof Refusal ? error.body.conflicts : undefined;
   if (!conflicts?.length) throw error;
-  const { revision } = await queries.fetchQuery({ ...flowQuery, staleTime: 0 });
+  const { revision } = await queries.query({ ...flowQuery, staleTime: 0 });
   const verdict = await new Promise<Verdict>((settle) => dispute.set({ conflicts, settle }));
   dispute.set(undefined);
   return { verdict, conflicts, revision };

@@ -15,6 +15,7 @@ const TONES: Record<StoredEvent['type'], Tone | undefined> = {
   'content-modified': undefined,
   send: 'good',
   drop: undefined,
+  replay: 'info',
 };
 
 export const EVENT_TYPES = Object.keys(TONES) as StoredEvent['type'][];

@@ -7,7 +7,7 @@ type Activity = Schemas['Activity'];
 type Processor = Schemas['ProcessorView'];
 
 /** What a processor is doing, in one word. */
-export function conditionOf(processor: Processor) {
+export function conditionOf(processor: Processor): Processor['state'] | 'failing' | 'paused' {
   if (processor.state !== 'running') return processor.state;
   return processor.problem ? 'failing' : processor.backPressured ? 'paused' : 'running';
 }

@@ -28,7 +28,7 @@ export const data = {
     'attributes-modified': 'Attributes',
     'content-modified': 'Content',
     send: 'Send',
-    drop: 'Drop',
+    drop: 'Drop', replay: 'Replay',
   },
   events: 'Events',
   failures: 'Failures',

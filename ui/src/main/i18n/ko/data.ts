@@ -27,7 +27,7 @@ export const data: typeof english = {
     'attributes-modified': '속성 변경',
     'content-modified': '내용 변경',
     send: '전송',
-    drop: '종료',
+    drop: '종료', replay: '재처리',
   },
   events: '이벤트',
   failures: '실패',
