@@ -7,7 +7,7 @@ export default defineConfig({
   workers: 1,
   forbidOnly: true,
   timeout: 240_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 15_000 },
   projects: [
     { name: 'stories', testDir: 'src/test/stories' },
     { name: 'bench', testDir: 'src/bench', testMatch: '*.ts' },
@@ -15,7 +15,7 @@ export default defineConfig({
   use: {
     viewport: { width: 1366, height: 768 },
     locale: 'en-US',
-    actionTimeout: 60_000,
+    actionTimeout: 15_000,
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),

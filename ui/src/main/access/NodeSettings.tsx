@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { useState } from 'react';
+import { Fragment, useState } from 'react';
 import { answer, api } from '../api/client';
 import { refresh } from '../api/queries';
 import { Button } from '../components/Button';
@@ -10,6 +10,8 @@ import { Notice } from '../components/Notice';
 import { toast } from '../components/toasts';
 import { useDraft } from '../editing/drafts';
 import { useText } from '../i18n';
+
+const sectionOf = (key: string) => key.slice(0, Math.max(key.indexOf('.'), 0));
 
 /** The node's settings whose keys start with the prefix. An empty field means the default. */
 export function NodeSettings({ prefix }: { prefix: string }) {
@@ -43,27 +45,30 @@ export function NodeSettings({ prefix }: { prefix: string }) {
           <div className="settings">
             {settings
               .filter(({ key }) => key.startsWith(prefix))
-              .map(({ key, doc, choices, value, defaultValue, secret, atStart, pending }) => {
+              .map(({ key, doc, choices, value, defaultValue, secret, atStart, pending }, index, all) => {
                 const field = {
                   label: key.slice(prefix.length),
                   value: typed?.[key] ?? value ?? '',
                   onChange: (text: string) => setTyped({ ...typed, [key]: text }),
                 };
                 return (
-                  <div key={key} className="field">
-                    {choices.length > 0 ? (
-                      <SelectField
-                        {...field}
-                        options={['', ...choices]}
-                        names={(one) => one || t.byDefault(defaultValue)}
-                      />
-                    ) : (
-                      <TextField {...field} type={secret ? 'password' : 'text'} placeholder={defaultValue ?? ''} />
-                    )}
-                    <p className="hint">
-                      <Doc text={doc} /> {atStart && <b>{pending ? t.waitsForRestart : t.needsRestart}</b>}
-                    </p>
-                  </div>
+                  <Fragment key={key}>
+                    {index > 0 && sectionOf(key) !== sectionOf(all[index - 1]?.key ?? '') && <h2>{sectionOf(key)}</h2>}
+                    <div className="field">
+                      {choices.length > 0 ? (
+                        <SelectField
+                          {...field}
+                          options={['', ...choices]}
+                          names={(one) => one || t.byDefault(defaultValue)}
+                        />
+                      ) : (
+                        <TextField {...field} type={secret ? 'password' : 'text'} placeholder={defaultValue ?? ''} />
+                      )}
+                      <p className="hint">
+                        <Doc text={doc} /> {atStart && <b>{pending ? t.waitsForRestart : t.needsRestart}</b>}
+                      </p>
+                    </div>
+                  </Fragment>
                 );
               })}
           </div>

@@ -47,7 +47,7 @@ export function Board({ flow, group }: { flow: Flow; group: string }) {
   const resting = useMemo(
     () =>
       figures.map(({ figure, ...box }): FigureNodeType => ({
-        ...nodeAt(box),
+        ...nodeAt(box, 'LR'),
         type: 'figure',
         data: figure,
         ariaLabel: figure.name,

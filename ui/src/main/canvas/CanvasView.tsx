@@ -7,7 +7,7 @@ import { Empty } from '../components/Notice';
 import { GroupPanel, ServicePanel } from '../editing/GroupPanel';
 import { NewComponent } from '../editing/NewComponent';
 import { YamlPanel } from '../editing/YamlPanel';
-import { connectionId, findGroup, findProcessor } from '../flow/document';
+import { connectionId, findGroup, findProcessor, isSortingGroup } from '../flow/document';
 import { useCatalog, useEditable, useFlow } from '../flow/useFlow';
 import { useText } from '../i18n';
 import { links } from '../shell/links';
@@ -29,9 +29,9 @@ export function CanvasView() {
   return (
     <Loaded query={useFlow()}>
       {(flow) => {
-        const group = findGroup(flow, path);
+        const group = findGroup(flow, isSortingGroup(flow, path) ? '' : path);
         return group ? (
-          <GroupCanvas key={path} flow={flow} group={group} />
+          <GroupCanvas key={group.path} flow={flow} group={group} />
         ) : (
           <Empty icon={SearchX} title={t.noSuchGroup(path)}>
             <Link to={links.group('')}>{t.wholeFlow}</Link>
@@ -92,7 +92,7 @@ function Beside({ flow, group, onClose }: Props & { onClose: () => void }) {
   if (type) return <Adding key={type} flow={flow} group={group} name={type} onService={toServices} onClose={onClose} />;
 
   const panel = url.get('panel');
-  if (panel === 'yaml') return <YamlPanel flow={flow} onClose={onClose} />;
+  if (panel === 'yaml') return <YamlPanel flow={flow} at={group.body} onClose={onClose} />;
   return panel && <GroupPanel flow={flow} group={group} onClose={onClose} />;
 }
 

@@ -26,7 +26,7 @@ import { useEditable } from '../flow/useFlow';
 import { useText } from '../i18n';
 import { links } from '../shell/links';
 import { useControl } from './control';
-import { useMove } from './positions';
+import { useArrange } from './positions';
 
 interface Props {
   flow: Flow;
@@ -40,7 +40,7 @@ export function Toolbar({ flow, group }: Props) {
   const editable = useEditable();
   const { operate } = useMay();
   const control = useControl(group.path);
-  const move = useMove();
+  const arrange = useArrange(flow, group.path);
   const panel = url.get('panel');
   const toggle = (name: string, open: boolean) =>
     void navigate(links.canvas(group.path, { panel: open ? undefined : name }));
@@ -70,7 +70,7 @@ export function Toolbar({ flow, group }: Props) {
       {editable && <EditTools flow={flow} group={group} />}
       {operate && (
         <>
-          <IconButton icon={Wand} label={t.arrange} onClick={() => move.mutate({ reset: group.path })} />
+          <IconButton icon={Wand} label={t.arrange} onClick={() => arrange.mutate()} />
           <hr />
           <IconButton icon={Play} label={t.startNamed(scope)} onClick={() => control.mutate('/start')} />
           <ConfirmButton

@@ -23,8 +23,10 @@ function route(ends: EdgeProps): [path: string, labelX: number, labelY: number, 
 
 function loadOf(status: Status, connections: Connection[]) {
   const figures = connections.flatMap((one) => connectionOf(status, connectionId(one)) ?? []);
+  // What is only passing through would make the label flicker.
+  const waiting = figures.filter(({ fill, ageSeconds }) => fill >= 0.05 || ageSeconds >= 1);
   return {
-    queued: figures.reduce((sum, { queued }) => sum + queued.count, 0),
+    queued: waiting.reduce((sum, { queued }) => sum + queued.count, 0),
     fill: Math.max(0, ...figures.map(({ fill }) => fill)),
     flowing: figures.some(({ rates }) => rates.out > 0),
   };

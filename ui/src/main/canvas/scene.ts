@@ -1,8 +1,9 @@
 import type { Connection, Flow } from '../api/types';
+import { isSortingGroup } from '../flow/document';
 import { isWithin, join, refer } from '../flow/paths';
 import { type Box, layOut, pin, type Point } from '../graph/layout';
 
-export const NODE = { width: 208, height: 78 };
+export const NODE = { width: 196, height: 78 };
 const STUB = { width: 168, height: 40 };
 const NOTE = { width: 208, height: 96 };
 
@@ -34,7 +35,7 @@ type Unplaced = Box & { figure: Figure; position?: Point };
 function innerGroups(flow: Flow, group: string) {
   const boxes = new Map<string, Unplaced>();
   const figureOf = new Map<string, string>();
-  const children = flow.groups.filter(({ parent }) => parent === group);
+  const children = flow.groups.filter(({ parent, path }) => parent === group && !isSortingGroup(flow, path));
   for (const { path, name, template, position } of children) {
     const uses = children.filter((other) => other.template === template).map((other) => other.path);
     const figure: Figure =
@@ -51,9 +52,12 @@ function innerGroups(flow: Flow, group: string) {
 /** Decides what a group's canvas shows and where, without drawing anything. */
 export function sceneOf(flow: Flow, group: string): { figures: Placed[]; wires: Wire[] } {
   const { boxes, figureOf } = innerGroups(flow, group);
-  for (const { path, name, type, position } of flow.processors.filter((one) => one.group === group)) {
+  const shown = flow.processors.filter(
+    (one) => one.group === group || (group === '' && isSortingGroup(flow, one.group)),
+  );
+  for (const { path, type, position } of shown) {
     const id = figureId('processor', path);
-    boxes.set(id, { id, ...NODE, figure: { kind: 'processor', path, name, type }, position });
+    boxes.set(id, { id, ...NODE, figure: { kind: 'processor', path, name: refer(path, group), type }, position });
   }
 
   function endAt(path: string) {
@@ -92,7 +96,7 @@ export function sceneOf(flow: Flow, group: string): { figures: Placed[]; wires: 
 
   const all = [...boxes.values()];
   const pinned = new Map(all.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
-  const points = pin(all, layOut(all, [...wires.values()]), pinned);
+  const points = pin(all, layOut(all, [...wires.values()], 'LR'), pinned);
   const figures = all.map(({ id, width, height, figure }) => ({
     id,
     width,

@@ -9,6 +9,8 @@ export interface ChartProps {
   unit: 'bytes' | 'short' | 'duration';
   /** Seconds since 1970. */
   times: number[];
+  /** How far back the axis reaches, however little history there is. */
+  spanSeconds: number;
   series: { name: string; values: number[] }[];
 }
 
@@ -16,7 +18,7 @@ const HEIGHT = 130;
 const BINARY_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
 const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
-export default function Chart({ title, unit, times, series }: ChartProps) {
+export default function Chart({ title, unit, times, spanSeconds, series }: ChartProps) {
   const { f } = useText();
   const [theme] = useTheme();
   const host = useRef<HTMLDivElement>(null);
@@ -34,7 +36,10 @@ export default function Chart({ title, unit, times, series }: ChartProps) {
         width: element.clientWidth,
         height: HEIGHT,
         cursor: { y: false, drag: { x: false } },
-        scales: { y: { range: (_, __, max) => [0, Math.max(max * 1.1, 2)] } },
+        scales: {
+          x: { range: (_, __, last) => [last - spanSeconds, last] },
+          y: { range: (_, __, max) => [0, Math.max(max * 1.1, 2)] },
+        },
         axes: [
           {
             ...axis,
@@ -60,6 +65,7 @@ export default function Chart({ title, unit, times, series }: ChartProps) {
             fill: `${color(`series-${index + 1}`)}18`,
             dash: index === 0 ? [] : [5, 3],
             width: 1.5,
+            points: { show: false },
             value: (_: uPlot, value: number | null) => (value == null ? '' : f[unit](value)),
           })),
         ],
@@ -74,7 +80,7 @@ export default function Chart({ title, unit, times, series }: ChartProps) {
       observer.disconnect();
       chart.destroy();
     };
-  }, [f, theme, unit, names]);
+  }, [f, theme, unit, names, spanSeconds]);
 
   useEffect(() => plot.current?.setData([times, ...series.map(({ values }) => values)]));
 

@@ -34,12 +34,18 @@ export function NewComponent({ flow, group, type, common, after, onAdded, onClos
   const at = [...section, name];
 
   const feeder = findProcessor(flow, after);
+  const offered = feeder?.relationships.find((one) => !feeder.kept.includes(one));
+  const outlet = (path: string, relationship: string) =>
+    refer(path, group.path) +
+    (relationship === 'success' && findProcessor(flow, path)?.relationships[0] === relationship
+      ? ''
+      : `.${relationship}`);
   const outlets = flow.processors
     .filter((processor) => processor.group === group.path || processor === feeder)
-    .flatMap(({ path, relationships }) =>
-      relationships.map((relationship, index) => refer(path, group.path) + (index === 0 ? '' : `.${relationship}`)),
-    );
-  const from = type.processor?.takesInput ? (head?.from ?? (feeder ? refer(feeder.path, group.path) : '')) : '';
+    .flatMap(({ path, relationships }) => relationships.map((relationship) => outlet(path, relationship)));
+  const from = type.processor?.takesInput
+    ? (head?.from ?? (feeder && offered ? outlet(feeder.path, offered) : ''))
+    : '';
   // A source that started at once would read, and perhaps delete, data that nothing takes yet.
   const wiring = from ? { from } : type.processor && { disabled: 'true' };
   const clash = taken.includes(name);
@@ -86,7 +92,7 @@ export function NewComponent({ flow, group, type, common, after, onAdded, onClos
           <SelectField
             label={t.input}
             options={['', ...outlets]}
-            names={(outlet) => outlet || t.none}
+            names={(one) => one || t.none}
             value={from}
             onChange={(next) => setHead({ ...head, from: next })}
           />

@@ -104,7 +104,12 @@ export function Preview({ flow, processor: { path, at } }: { flow: Flow; process
       {run.data && (
         <Section title={t.result}>
           <Samples flowFiles={run.data.flowFiles} empty={t.noOutput} />
-          {run.data.log.length > 0 && <Notice tone="info">{run.data.log.join('\n')}</Notice>}
+          {run.data.log.length > 0 && (
+            <details>
+              <summary>{t.log}</summary>
+              <p className="prose mono">{run.data.log.join('\n')}</p>
+            </details>
+          )}
         </Section>
       )}
     </div>

@@ -12,6 +12,8 @@ import { PROBLEM_TONES } from '../forms/Problems';
 interface Props {
   label: string;
   text: string;
+  /** The line that is at the top when it opens. */
+  firstLine: number;
   readOnly: boolean;
   problems: Problem[];
   onChange: (text: string) => void;
@@ -23,7 +25,7 @@ const extensions = [
   history(),
   keymap.of([...defaultKeymap, ...historyKeymap]),
   yaml(),
-  EditorView.lineWrapping,
+
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: tags.propertyName, color: 'var(--accent)' },
@@ -41,16 +43,19 @@ const extensions = [
   }),
 ];
 
-export default function YamlEditor({ label, text, readOnly, problems, onChange }: Props) {
+export default function YamlEditor({ label, text, firstLine, readOnly, problems, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
-  const textNow = useEffectEvent(() => text);
+  const start = useEffectEvent(() => {
+    const top = text.split('\n', firstLine - 1).reduce((offset, line) => offset + line.length + 1, 0);
+    return { doc: text, scrollTo: EditorView.scrollIntoView(Math.min(top, text.length), { y: 'start' }) };
+  });
 
   useEffect(() => {
     const editor = new EditorView({
       parent: host.current ?? undefined,
-      doc: textNow(),
+      ...start(),
       extensions: [
         extensions,
         EditorState.readOnly.of(readOnly),

@@ -6,6 +6,7 @@ import { Loading } from '../components/Loaded';
 import { Notice } from '../components/Notice';
 import { Panel } from '../components/Panel';
 import { toast } from '../components/toasts';
+import { lineOf } from '../flow/document';
 import { useEditable } from '../flow/useFlow';
 import { Problems } from '../forms/Problems';
 import { useText } from '../i18n';
@@ -15,7 +16,7 @@ import { problemsOf, useCheck } from './useCheck';
 
 const YamlEditor = lazy(() => import('./YamlEditor'));
 
-export function YamlPanel({ flow, onClose }: { flow: Flow; onClose: () => void }) {
+export function YamlPanel({ flow, at, onClose }: { flow: Flow; at: string[]; onClose: () => void }) {
   const { t } = useText();
   const editable = useEditable();
   const [draft, setDraft] = useDraft<{ base: number; text: string }>('yaml');
@@ -40,6 +41,7 @@ export function YamlPanel({ flow, onClose }: { flow: Flow; onClose: () => void }
         {/* The lines of a Flume or NiFi file's problems are not those of its translation. */}
         <YamlEditor
           label="YAML"
+          firstLine={lineOf(flow.text, at)}
           text={draft?.text ?? flow.text}
           readOnly={!editable}
           problems={flow.editable ? problems : []}

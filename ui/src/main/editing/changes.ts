@@ -37,13 +37,18 @@ export async function record(request: Parameters<typeof adopt>[0]) {
 export async function takeBack(direction: 'undo' | 'redo') {
   const number = revisionsMade.get()[direction].at(-1);
   if (number === undefined) return;
-  const { revision } = await adopt(api.POST('/flow/revisions/{number}/undo', { params: { path: { number } } }));
-  const { undo, redo } = revisionsMade.get();
-  revisionsMade.set(
-    direction === 'undo'
-      ? { undo: undo.slice(0, -1), redo: [...redo, revision] }
-      : { undo: [...undo, revision], redo: redo.slice(0, -1) },
+  const forget = () =>
+    revisionsMade.set({ ...revisionsMade.get(), [direction]: revisionsMade.get()[direction].slice(0, -1) });
+  const { revision } = await adopt(api.POST('/flow/revisions/{number}/undo', { params: { path: { number } } })).catch(
+    (error: unknown) => {
+      // An edit that someone else has built on must not block those before it.
+      if (error instanceof Refusal && error.body.conflicts) forget();
+      throw error;
+    },
   );
+  forget();
+  const other = direction === 'undo' ? 'redo' : 'undo';
+  revisionsMade.set({ ...revisionsMade.get(), [other]: [...revisionsMade.get()[other], revision] });
 }
 
 /** Asks the user about a refusal that is a conflict, and throws any other again. */

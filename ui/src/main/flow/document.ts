@@ -1,4 +1,5 @@
 import type { Connection, Flow } from '../api/types';
+import { isWithin } from './paths';
 import { fieldsOf, read, spell, startsWith } from './tree';
 
 export const findProcessor = (flow: Flow, path: string | undefined) => flow.processors.find((one) => one.path === path);
@@ -28,4 +29,33 @@ export function freeName(type: string, taken: string[]) {
   let name = stem;
   for (let number = 2; taken.includes(name); number++) name = `${stem}-${number}`;
   return name;
+}
+
+const FLUME_KINDS = ['sources', 'interceptors', 'selectors', 'filters', 'channels', 'sinks'];
+
+/**
+ * Whether this is one of the groups into which a Flume agent's parts are sorted by kind. Drawn as groups, they would
+ * hide what feeds what, so their processors stand on the canvas of the whole flow.
+ */
+export function isSortingGroup(flow: Flow, path: string) {
+  return (
+    FLUME_KINDS.some((kind) => isWithin(path, kind)) && ['sources', 'channels'].every((kind) => findGroup(flow, kind))
+  );
+}
+
+/** The line at which a place is written in block style, or that of the nearest place around it. The first is 1. */
+export function lineOf(text: string, at: string[]) {
+  const lines = text.split('\n');
+  const depthOf = (line: string) => line.search(/[^ ]/);
+  let [found, depth] = [-1, -1];
+  for (const key of at) {
+    const inner = lines.findIndex((line, index) => index > found && /^ *[^ #]/.test(line));
+    const next = depthOf(lines[inner] ?? '');
+    const line = lines.findIndex(
+      (one, index) => index > found && one.startsWith(`${' '.repeat(Math.max(next, 0))}${key}:`),
+    );
+    if (next <= depth || line < 0) break;
+    [found, depth] = [line, next];
+  }
+  return Math.max(found, 0) + 1;
 }

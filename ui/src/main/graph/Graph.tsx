@@ -12,7 +12,7 @@ import {
 } from '@xyflow/react';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { useText } from '../i18n';
-import type { Box, Point } from './layout';
+import type { Box, Direction, Point } from './layout';
 import { frame, type Size } from './viewport';
 
 const LARGE = 40;
@@ -27,18 +27,25 @@ const EDGE_OPTIONS = {
 };
 
 /** With its size and handles given, React Flow need not draw a node in order to measure it. */
-export function nodeAt({ id, x, y, width, height }: Box & Point) {
-  const handle = { y: height / 2 - 4, width: 8, height: 8 };
+export function nodeAt({ id, x, y, width, height }: Box & Point, direction: Direction) {
+  const handle = (type: 'source' | 'target', position: Position, centreX: number, centreY: number) => ({
+    type,
+    position,
+    x: centreX - 4,
+    y: centreY - 4,
+    width: 8,
+    height: 8,
+  });
   return {
     id,
     position: { x, y },
     width,
     height,
     measured: { width, height },
-    handles: [
-      { ...handle, type: 'target' as const, position: Position.Left, x: -4 },
-      { ...handle, type: 'source' as const, position: Position.Right, x: width - 4 },
-    ],
+    handles:
+      direction === 'LR'
+        ? [handle('target', Position.Left, 0, height / 2), handle('source', Position.Right, width, height / 2)]
+        : [handle('target', Position.Top, width / 2, 0), handle('source', Position.Bottom, width / 2, height)],
   };
 }
 

@@ -16,6 +16,10 @@ interface Link {
   target: string;
 }
 
+export type Direction = 'LR' | 'TB';
+
+/** From left to right, a wire's label needs room between the ranks. */
+const GAPS = { LR: 96, TB: 28 };
 const MARGIN = 52;
 const SCREEN_SHAPE = 1.7;
 
@@ -36,9 +40,9 @@ function parts(boxes: Box[], links: Link[]) {
   return [...new Set(partOf.values())];
 }
 
-function arrange(boxes: Box[], links: Link[], gap: number) {
+function arrange(boxes: Box[], links: Link[], direction: Direction) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', ranksep: gap, nodesep: 40 });
+  graph.setGraph({ rankdir: direction, ranksep: GAPS[direction], nodesep: 40 });
   const centres = boxes.map((box) => ({ ...box, x: 0, y: 0 }));
   centres.forEach((centre) => graph.setNode(centre.id, centre));
   links.forEach((link) => graph.setEdge(link.source, link.target, {}));
@@ -48,14 +52,14 @@ function arrange(boxes: Box[], links: Link[], gap: number) {
   const placed = centres.map((box) => ({ ...box, x: box.x - box.width / 2 - left, y: box.y - box.height / 2 - top }));
   return {
     placed,
-    width: Math.max(...placed.map((box) => box.x + box.width)) + gap,
+    width: Math.max(...placed.map((box) => box.x + box.width)) + GAPS.LR,
     height: Math.max(...placed.map((box) => box.y + box.height)) + MARGIN,
   };
 }
 
 /** The top left corner of every box. Parts go below each other, in columns that give the whole a screen's shape. */
-export function layOut(boxes: Box[], links: Link[], gap = 104): Map<string, Point> {
-  const arranged = parts(boxes, links).map((part) => arrange(part.boxes, part.links, gap));
+export function layOut(boxes: Box[], links: Link[], direction: Direction): Map<string, Point> {
+  const arranged = parts(boxes, links).map((part) => arrange(part.boxes, part.links, direction));
   const area = arranged.reduce((sum, part) => sum + part.width * part.height, 0);
   const columnHeight = Math.max(640, Math.sqrt(area / SCREEN_SHAPE));
   const points = new Map<string, Point>();

@@ -1,6 +1,6 @@
 import type { Box, Point } from './layout';
 
-const PADDING = 48;
+const PADDING = 40;
 const LEGIBLE = 0.6;
 const LARGEST = 1.15;
 

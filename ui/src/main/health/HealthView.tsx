@@ -59,8 +59,8 @@ function Findings({ findings }: { findings: Schemas['Finding'][] }) {
   if (findings.length === 0) return <Notice tone="good">{t.allWell}</Notice>;
   return findings.map(({ severity, cause, processor, summary, advice }, index) => (
     <Notice key={index} tone={TONES[severity]}>
-      <p className="strong">{summary}</p>
-      <ul>
+      <p>{summary}</p>
+      <ul className="advice">
         {advice.map((sentence) => (
           <li key={sentence}>
             <Doc text={sentence} />

@@ -42,7 +42,7 @@ export function HistoryView() {
                   aria-current={number === chosen}
                 >
                   <div className="grow">
-                    <div className="strong clip" title={message}>
+                    <div className="strong two-lines cause" title={message}>
                       {message}
                     </div>
                     <div className="hint clip">

@@ -13,7 +13,7 @@ import { EventPanel } from './EventPanel';
 import { EventType, hasFailed, type StoredEvent } from './events';
 import { Sources } from './Trails';
 
-const SIZE = { width: 190, height: 80 };
+const SIZE = { width: 260, height: 58 };
 const NODE_TYPES = { event: EventNode };
 
 type EventNodeType = Node<{ event: StoredEvent }, 'event'>;
@@ -65,11 +65,11 @@ function Events({ lineage, selected, onSelect }: Props) {
   const { boxes, edges } = useMemo(() => {
     const edges = lineage.edges.map(({ from, to }) => ({ id: `${from}>${to}`, source: from, target: to }));
     const sized = lineage.events.map((event) => ({ id: event.id, event, ...SIZE }));
-    const points = layOut(sized, edges, 48);
+    const points = layOut(sized, edges, 'TB');
     return { edges, boxes: sized.map((box) => ({ ...box, x: 0, y: 0, ...points.get(box.id) })) };
   }, [lineage]);
   const nodes = boxes.map(({ event, ...box }): EventNodeType => ({
-    ...nodeAt(box),
+    ...nodeAt(box, 'TB'),
     type: 'event',
     data: { event },
     ariaLabel: `${t.eventTypes[event.type]} ${event.processor}`,
@@ -99,17 +99,19 @@ function EventNode({ data: { event } }: NodeProps<EventNodeType>) {
   return (
     <div className={hasFailed(event) ? 'node error' : 'node'}>
       <div className="row">
+        <span className="grow strong clip" title={event.processor}>
+          {event.processor}
+        </span>
         <EventType event={event} />
-        <span className="grow numeric muted">{f.bytes(event.size)}</span>
       </div>
-      <div className="strong clip" title={event.processor}>
-        {event.processor}
+      <div className="row muted">
+        <span className="grow clip" title={event.detail}>
+          {event.detail.replace(/^.*\/(?=.)/, '…/')}
+        </span>
+        <span className="numeric">{f.bytes(event.size)}</span>
       </div>
-      <div className="muted clip" title={event.detail}>
-        {event.detail.replace(/^.*\/(?=.)/, '…/') || f.clock(event.time)}
-      </div>
-      <Handle type="target" position={Position.Left} className="plain" isConnectable={false} />
-      <Handle type="source" position={Position.Right} className="plain" isConnectable={false} />
+      <Handle type="target" position={Position.Top} className="plain" isConnectable={false} />
+      <Handle type="source" position={Position.Bottom} className="plain" isConnectable={false} />
     </div>
   );
 }

@@ -79,27 +79,29 @@ export function QueueContents({ queue }: { queue: Queue }) {
               {f.bytes(query.data?.bytes ?? 0)}
             </p>
           </div>
-          <Link className="button" to={links.processor(queue.path, 'settings')}>
-            <SlidersHorizontal aria-hidden />
-            {t.openSettings}
-          </Link>
-          <ConfirmButton
-            icon={Trash2}
-            label={t.emptyQueue}
-            consequence={t.emptyQueueWarning(count)}
-            disabled={count === 0}
-            onConfirm={() => empty.mutate()}
-          />
-          {queue.kind === 'failure' && (
-            <Button
-              icon={RotateCw}
-              tone="primary"
-              disabled={count === 0 || retry.isPending}
-              onClick={() => retry.mutate()}
-            >
-              {t.retryAll}
-            </Button>
-          )}
+          <div className="row">
+            <Link className="button" to={links.processor(queue.path, 'settings')}>
+              <SlidersHorizontal aria-hidden />
+              {t.openSettings}
+            </Link>
+            <ConfirmButton
+              icon={Trash2}
+              label={t.emptyQueue}
+              consequence={t.emptyQueueWarning(count)}
+              disabled={count === 0}
+              onConfirm={() => empty.mutate()}
+            />
+            {queue.kind === 'failure' && (
+              <Button
+                icon={RotateCw}
+                tone="primary"
+                disabled={count === 0 || retry.isPending}
+                onClick={() => retry.mutate()}
+              >
+                {t.retryAll}
+              </Button>
+            )}
+          </div>
         </div>
         <Loaded query={query}>
           {({ flowFiles, next }) => (

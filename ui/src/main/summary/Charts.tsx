@@ -12,6 +12,10 @@ import { useText } from '../i18n';
 const Chart = lazy(() => import('../components/Chart'));
 const SPANS = ['10m', '1h', '24h'] as const;
 
+const SECONDS = { '10m': 600, '1h': 3600, '24h': 86_400 };
+
+type Plot = Omit<ChartProps, 'spanSeconds'>;
+
 interface Props {
   title: string;
   kind: 'processor' | 'connection' | 'group';
@@ -29,13 +33,13 @@ export function Charts({ title, kind, id }: Props) {
     placeholderData: keepPreviousData,
   });
 
-  function charts({ stepSeconds, points }: Schemas['Timeline']): ChartProps[] {
+  function charts({ stepSeconds, points }: Schemas['Timeline']): Plot[] {
     const times = points.map(({ time }) => Date.parse(time) / 1000);
     const line = (name: string, figure: Exclude<keyof Schemas['TimelinePoint'], 'time'>, seconds = stepSeconds) => ({
       name,
       values: points.map((point) => point[figure] / seconds),
     });
-    const work: ChartProps = {
+    const work: Plot = {
       title: t.contentPerSecond,
       unit: 'bytes',
       times,
@@ -65,7 +69,9 @@ export function Charts({ title, kind, id }: Props) {
       <div className="charts">
         <Suspense>
           <Loaded query={query}>
-            {(timeline) => charts(timeline).map((chart) => <Chart key={chart.title} {...chart} />)}
+            {(timeline) =>
+              charts(timeline).map((chart) => <Chart key={chart.title} spanSeconds={SECONDS[span]} {...chart} />)
+            }
           </Loaded>
         </Suspense>
       </div>

@@ -38,7 +38,7 @@ test('under a path prefix, log in, lose the node with a form half filled, and ha
   expectedErrors,
 }) => {
   expectedErrors.push(/401 /, /net::ERR_/);
-  await page.goto(`${node.url}/tools/millrace/#/canvas?processor=k&tab=settings`);
+  await page.goto(`${node.url}/tools/millrace/#/canvas?processor=sinks/k&tab=settings`);
   await logIn(page, 'ada', 'wrong');
   await expect(page.getByRole('alert')).toBeVisible();
   await expectAccessible(page);
@@ -69,7 +69,7 @@ test('under a path prefix, log in, lose the node with a form half filled, and ha
   await press(page, 'Log out');
   await logIn(page, 'vic', PASSWORD);
   await page.getByRole('link', { name: 'Canvas' }).click();
-  await figure(page, 'k').click();
+  await figure(page, 'sinks/k').click();
   await press(page, 'Settings');
   await expect(field(page, 'directory')).toBeDisabled();
   await expect(page.getByRole('button', { name: /Add processor|Stop|Save/ })).toHaveCount(0);

@@ -136,6 +136,42 @@ test('edit the YAML, then restore an earlier revision', async ({ page }) => {
   await expect.poll(() => node.read('flow.yaml')).toBe(text);
 });
 
+test('add a parameter, a service and a limit; rename and remove a processor', async ({ page }) => {
+  await page.goto(node.url);
+  await press(page, 'Parameters and services');
+  await field(page, 'New name in Parameters').fill('columns');
+  await press(page, 'Add to Parameters');
+  await field(page, 'columns').fill('level string');
+  await save(page);
+
+  await press(page, 'Services');
+  await press(page, 'Add service');
+  await page.getByRole('option', { name: /^CSVReader/ }).click();
+  await field(page, 'schema').fill('#{columns}');
+  await press(page, 'Add');
+  await expect(page.getByRole('link', { name: 'csv-reader' })).toBeVisible();
+
+  await choose(page, 'convertrecord', 'ConvertRecord');
+  await field(page, 'Input').selectOption('errors.unmatched');
+  await field(page, 'reader').selectOption('csv-reader');
+  await field(page, 'writer').selectOption('JSONWriter');
+  await add(page, 'convert');
+  await panel(page).getByRole('link', { name: 'errors unmatched' }).click();
+  await press(page, 'Settings');
+  await field(page, 'max-count').fill('77');
+  await save(page);
+
+  await figure(page, 'convert').click();
+  await press(page, 'Rename');
+  await field(page, 'Name').fill('to-json');
+  await page.keyboard.press('Enter');
+  await expect(panel(page)).toHaveAccessibleName('to-json');
+  expect(node.read('flow.yaml')).toMatch(/to-json:[^]*max-count: .?77[^]*reader: csv-reader[^]*type: JSONWriter/);
+  await press(page, 'Remove to-json');
+  await expect(figure(page, 'to-json')).toBeHidden();
+  expect(node.read('flow.yaml')).not.toContain('ConvertRecord');
+});
+
 test('a moved node stays put', async ({ page }) => {
   await page.goto(node.url);
   const place = () => figure(page, 'store').evaluate((element) => element.style.transform);

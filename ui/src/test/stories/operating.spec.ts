@@ -27,7 +27,7 @@ groups:
     processors:
       make: {type: GenerateFlowFile, size: 100 KB, batch-size: 10}
       "${MARKUP}": {type: UpdateAttribute, from: {processor: make, max-count: 5}}
-      write: {type: PutFile, from: {processor: "${MARKUP}", max-count: 5}, directory: blocked/out}
+      write: {type: PutFile, from: {processor: "${MARKUP}", max-count: 5}, directory: late, cron: "0 0 0 1 1 ? 2099"}
 ${USES.join('\n')}
 `;
 
@@ -35,7 +35,7 @@ let node: Millrace;
 
 test.beforeAll(async () => {
   const orders = `id,amount,note\n1,10,good\n2,12.5,${MARKUP}\n`;
-  node = new Millrace({ 'flow.yaml': FLOW, 'in/orders.csv': orders, blocked: 'a file where a folder should be' });
+  node = new Millrace({ 'flow.yaml': FLOW, 'in/orders.csv': orders });
   await node.start('flow.yaml');
 });
 
@@ -74,6 +74,13 @@ test('follow a bad row to its source file, fix the setting and retry it', async 
   await press(page, 'Retry all');
   await expect(page.getByText('This queue is empty.')).toBeVisible();
   await expect.poll(() => node.output('out')).toContain('{"id":2,"amount":12.5');
+
+  await page.goto(`${node.url}/#/provenance?processor=orders/convert&filename=orders.csv`);
+  await expect(page.getByRole('table', { name: 'Went to' })).toContainText('out/orders.csv');
+  await page.getByRole('table', { name: 'Events' }).getByRole('button').last().click();
+  await press(page, 'Replay');
+  await page.getByRole('dialog').getByRole('button', { name: 'Replay' }).click();
+  await expect.poll(() => node.output('out').match(/"id":1,/g)).toHaveLength(2);
 });
 
 test('find the bottleneck of a stalled flow', async ({ page }) => {
@@ -84,7 +91,7 @@ test('find the bottleneck of a stalled flow', async ({ page }) => {
   await page.getByRole('link', { name: 'The bottleneck is stalled/write' }).click();
   await expect(figure(page, 'write')).toContainText('Bottleneck');
   await expect(figure(page, MARKUP)).toContainText(`${MARKUP}UpdateAttributeBack pressure`);
-  await expect(panel(page)).toContainText('blocked');
+  await expect(panel(page)).toContainText('only when its schedule fires');
   await expectAccessible(page);
 
   await visit(page, 'Health');
@@ -101,7 +108,7 @@ test('find the bottleneck of a stalled flow', async ({ page }) => {
 });
 
 test('page through large content, and empty its queue', async ({ page }) => {
-  await page.goto(`${node.url}/#/canvas?group=stalled&processor=make`);
+  await page.goto(`${node.url}/#/canvas?group=stalled&processor=stalled/make`);
   await press(page, 'Stop');
   await expect(figure(page, 'make')).toContainText('Stopped');
   await page.goto(`${node.url}/#/queues?path=stalled/write&kind=input`);

@@ -48,6 +48,15 @@ test('the uses of a template are one figure, and their connections one wire', ()
   ]);
 });
 
+test('the parts of a Flume agent stand on one canvas', () => {
+  const { figures, wires } = sceneOf(
+    flowOf(['sources/r>channels/a', 'sources/r>channels/b', 'channels/a>sinks/k']),
+    '',
+  );
+  expect(figures.map(({ figure }) => figure.name)).toEqual(['sources/r', 'channels/a', 'channels/b', 'sinks/k']);
+  expect(wires).toHaveLength(3);
+});
+
 test('a flow too large for the screen stays legible, with the selection in view', () => {
   const { figures } = sceneOf(flowOf(Array.from({ length: 250 }, (_, index) => `a${index}>b${index}`)), '');
   const last = figures.at(-1);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { freeName } from '../../main/flow/document';
+import { freeName, lineOf } from '../../main/flow/document';
 import { refer } from '../../main/flow/paths';
 import { apply, changesBetween, read, type Tree } from '../../main/flow/tree';
 
@@ -28,4 +28,11 @@ test('a path is written as its taker sees it', () => {
 test('a new component gets a name that is free', () => {
   expect(freeName('CSVReader', [])).toBe('csv-reader');
   expect(freeName('PutHDFS', ['put-hdfs'])).toBe('put-hdfs-2');
+});
+
+test('the YAML opens at the group', () => {
+  const text = '# b:\ntemplates:\n  b: {}\ngroups:\n\n  a:\n    groups:\n      b: {}\n  b:\n    processors: {}\n';
+  expect([[], ['groups', 'b'], ['groups', 'a', 'groups', 'b'], ['groups', 'c']].map((at) => lineOf(text, at))).toEqual([
+    1, 9, 8, 4,
+  ]);
 });

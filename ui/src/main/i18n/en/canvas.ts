@@ -71,6 +71,7 @@ export const canvas = {
   inherited: 'Inherited',
   input: 'Input',
   keepTheirs: 'Keep theirs',
+  log: 'Log',
   moreSettings: (count: number) => counted(count, 'more setting'),
   nameTaken: 'This name is taken.',
   newName: 'New name',

@@ -69,6 +69,7 @@ export const canvas: typeof english = {
   inherited: '상속됨',
   input: '입력',
   keepTheirs: '상대 값 유지',
+  log: '로그',
   moreSettings: (count) => `설정 ${count}개 더 보기`,
   nameTaken: '이미 사용 중인 이름입니다.',
   newName: '새 이름',
