@@ -40,6 +40,8 @@ public final class Bench {
         benchmarks.put("nifi-processors", workshop -> Report.require(
                 Comparison.run(Workshop.CHECKOUT, workshop.shared().resolve("peers/nifi"), workshop.nifi(), workshop.scratch("comparison")),
                 "just the listed cases differ"));
+        benchmarks.put("small", workshop -> new SmallBenchmark(workshop).run());
+        benchmarks.put("start", StartBenchmark::run);
         benchmarks.put("spool", workshop -> new SpoolBenchmark(workshop).run());
 
         List<String> names = List.of(arguments).subList(Math.min(2, arguments.length), arguments.length);

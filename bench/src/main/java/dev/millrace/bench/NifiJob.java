@@ -14,22 +14,24 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * One of NiFi's flows, run by NiFi and by Millrace. Both are timed from the firing of the source to the last output
- * file. NiFi's source is fired through its API. Millrace's gets a CRON schedule, so that its firings are known.
+ * One of NiFi's flows, run by NiFi and by Millrace. Each one's source is fired through its API, and a pass runs
+ * from there to the last output file.
  */
 final class NifiJob {
     /** What is done around each firing. */
     interface Round {
-        /** Comes while Millrace is idle, a few seconds before it fires. */
+        /** Comes while Millrace is idle. */
         void prepare(int number) throws IOException;
     }
 
+    static final int WARM_UPS = 2;
+    static final int ROUNDS = Integer.getInteger("rounds", 7);
+
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int PERIOD_SECONDS = 20;
-    private static final long NOTICE_MILLIS = 3000;
     private static final int NIFI_REPEATS = 4;
-    private static final int WARM_UPS = 2;
-    private static final int ROUNDS = Integer.getInteger("rounds", 7);
+
+    /** As NiFi gets. ListFile holds back a file that has only just been written. */
+    private static final long SETTLING_MILLIS = 1500;
 
     private final Workshop workshop;
     private final String name;
@@ -46,15 +48,18 @@ final class NifiJob {
 
     /** NiFi's time once two passes have warmed it up. Its last outputs stay in its folder. */
     double nifiSeconds(Path input) throws IOException, InterruptedException {
-        JsonNode result = JSON.readTree(Workshop.output(
-                "python3", workshop.shared().resolve("peers/nifi/run.py"), workshop.nifi(), name, input, NIFI_REPEATS));
-        Report.require(result.get("correct").asBoolean(), "NiFi's output is right");
-        return Report.seconds(
-                "NiFi",
-                result.get("repeats").findValues("wall_s").stream()
-                        .skip(WARM_UPS - 1)
-                        .map(JsonNode::asDouble)
-                        .toList());
+        return Report.passes("NiFi", nifiPasses(input).stream().map(Cost::of).toList(), WARM_UPS);
+    }
+
+    List<JsonNode> nifiPasses(Object input) throws IOException, InterruptedException {
+        JsonNode result = nifi(input, NIFI_REPEATS);
+        return Stream.concat(Stream.of(result), result.get("repeats").valueStream()).toList();
+    }
+
+    /** What the peer's {@code run.py} prints. It fails if an output is wrong. */
+    JsonNode nifi(Object input, int repeats) throws IOException, InterruptedException {
+        return JSON.readTree(Workshop.output(
+                "python3", workshop.shared().resolve("peers/nifi/run.py"), workshop.nifi(), name, input, repeats));
     }
 
     /** Runs a flow once, in a folder whose {@code run/out} gets its outputs. */
@@ -65,34 +70,24 @@ final class NifiJob {
     }
 
     /** Millrace's time, warm, for passes that each give so many files. The outputs of all passes stay in the folder. */
-    double millraceSeconds(Path folder, String source, int files, Round round, Object... options) throws IOException {
-        ObjectNode flow = (ObjectNode) JSON.readTree(flow().toFile());
-        processor(flow, source)
-                .put("schedulingStrategy", "CRON_DRIVEN")
-                .put("schedulingPeriod", "0/" + PERIOD_SECONDS + " * * * * ?");
-        List<Double> times = new ArrayList<>();
-        try (Child millrace =
-                start(folder, save(flow, folder), "", Stream.of(options)).awaitLog("Running")) {
-            while (times.size() < WARM_UPS + ROUNDS) {
-                // A pass that overran its period, or that fired at the start, ends here.
-                new Stopwatch()
-                        .until(
-                                millrace,
-                                () -> isBeforeFiring() && outputs(folder).size() % files == 0);
+    double millraceSeconds(String what, Path folder, String source, int files, Round round, Object... options)
+            throws IOException, InterruptedException {
+        List<Cost> passes = new ArrayList<>();
+        NodeApi api = new NodeApi();
+        Stream<Object> paused = Stream.concat(Stream.of(options), Stream.of("--paused", "--port", api.port()));
+        try (Child millrace = start(folder, flow(), "", paused).awaitLog(api.address())) {
+            while (passes.size() < WARM_UPS + ROUNDS) {
                 int goal = outputs(folder).size() + files;
-                long period = PERIOD_SECONDS * 1000L;
-                long firing = (System.currentTimeMillis() / period + 1) * period;
-                round.prepare(times.size());
-                Report.require(System.currentTimeMillis() < firing, "the input is ready before the source fires");
-                new Stopwatch().until(millrace, () -> outputs(folder).size() >= goal);
-                times.add((System.currentTimeMillis() - firing) / 1e3);
+                round.prepare(passes.size());
+                Thread.sleep(SETTLING_MILLIS);
+                Meter meter = new Meter(millrace);
+                Stopwatch watch = new Stopwatch();
+                api.post("run-once", source);
+                passes.add(meter.after(watch.until(millrace, () -> outputs(folder).size() >= goal)));
             }
             millrace.stop();
         }
-        List<Double> warm = times.subList(WARM_UPS, times.size());
-        Report.require(
-                warm.stream().allMatch(time -> time > 0 && time < PERIOD_SECONDS), "no warm pass ran into the next");
-        return Report.seconds("Millrace, " + name + ".json", warm);
+        return Report.passes(what, passes, WARM_UPS);
     }
 
     /** A copy of the flow in which a processor's input goes straight to the processor after it. */
@@ -114,11 +109,6 @@ final class NifiJob {
                 .flatMap(Stream::of)
                 .map(File::toPath)
                 .toList();
-    }
-
-    private static boolean isBeforeFiring() {
-        long left = PERIOD_SECONDS * 1000L - System.currentTimeMillis() % (PERIOD_SECONDS * 1000L);
-        return left > NOTICE_MILLIS && left < 2 * NOTICE_MILLIS;
     }
 
     private Child start(Path folder, Path flow, String javaOptions, Stream<Object> options) throws IOException {

@@ -52,38 +52,37 @@ final class SpoolBenchmark {
                     Workshop.sha256(files).equals(Workshop.sha256(List.of(expected))),
                     "the output is that of grep and sed");
         }
-        double flumeRate = flumeRowsPerSecond();
+        double flumeRate = flumeRowsPerSecond("memory", 10);
+        Report.print("rows a second", flumeRowsPerSecond("file", 40), "");
         compare("spool.conf", conf, flumeRate);
         compare("spool.yaml", yaml, flumeRate);
         scale();
         readiness();
     }
 
-    /** Flume gets a tenth of the input. Its first pass warms it up. */
-    private double flumeRowsPerSecond() throws Exception {
-        Path tenth = workshop.input("cars", ROWS / 10);
+    /** Flume gets one of so many parts of the input. Its first pass warms it up. */
+    private double flumeRowsPerSecond(String channel, int parts) throws Exception {
+        Path part = workshop.input("cars", ROWS / parts);
         JsonNode result = new ObjectMapper()
                 .readTree(Workshop.output(
                         "python3",
                         workshop.shared().resolve("peers/flume/run.py"),
                         workshop.flume(),
                         "spool",
-                        "memory",
-                        tenth,
+                        channel,
+                        part,
                         "--repeat",
                         3));
         Report.require(result.get("correct").asBoolean(), "Flume's output is right");
         Report.require(
-                result.get("sha256").asText().equals(Workshop.sha256(batch(workshop.scratch("spool"), conf, tenth))),
+                result.get("sha256").asText().equals(Workshop.sha256(batch(workshop.scratch("spool"), conf, part))),
                 "Millrace gives Flume's bytes");
-        List<Double> times = result.get("repeats").findValues("wall_s").stream()
-                .map(JsonNode::asDouble)
-                .toList();
-        return ROWS / 10.0 / Report.seconds("Flume, memory channel, a tenth of the input", times);
+        List<Cost> passes = Stream.concat(Stream.of(result), result.get("repeats").valueStream()).map(Cost::of).toList();
+        return (double) ROWS / parts / Report.passes("Flume, " + channel + " channel, 1/" + parts + " of the input", passes, 1);
     }
 
     private void compare(String name, List<Object> flow, double flumeRate) throws Exception {
-        List<Double> ours = new ArrayList<>();
+        List<Cost> ours = new ArrayList<>();
         List<Double> tools = new ArrayList<>();
         Path folder = workshop.scratch("spool");
         try (Child millrace = start(folder, flow, "")) {
@@ -93,11 +92,11 @@ final class SpoolBenchmark {
             }
             stopAndVerify(millrace, folder, WARM_UPS + ROUNDS);
         }
-        double time = Report.seconds("Millrace, " + name, ours.subList(WARM_UPS, ours.size()));
+        double time = Report.passes("Millrace, " + name, ours, WARM_UPS);
         double floor = Report.seconds("grep | sed", tools.subList(WARM_UPS, tools.size()));
         Report.print("rows a second", ROWS / time, "Flume: %,.0f".formatted(flumeRate));
         Report.atLeast("times as fast as Flume", ROWS / time / flumeRate, 50);
-        Report.atMost("times as long as grep | sed", time / floor, 5);
+        Report.atMost("times as long as grep | sed", time / floor, 2);
     }
 
     private void scale() throws Exception {
@@ -109,9 +108,9 @@ final class SpoolBenchmark {
                 feed(millrace, folder, 1);
             }
             for (int round = 0; round < 3; round++) {
-                once.add(feed(millrace, folder, 1));
-                tenfold.add(feed(millrace, folder, 10));
-                once.add(feed(millrace, folder, 1));
+                once.add(feed(millrace, folder, 1).seconds());
+                tenfold.add(feed(millrace, folder, 10).seconds());
+                once.add(feed(millrace, folder, 1).seconds());
             }
             stopAndVerify(millrace, folder, WARM_UPS + 3 * 12);
         }
@@ -158,9 +157,10 @@ final class SpoolBenchmark {
     }
 
     /** Times one file, of so many copies of the input, from its arrival until it is deleted and its output is synced. */
-    private double feed(Child millrace, Path folder, int copies) throws IOException {
+    private Cost feed(Child millrace, Path folder, int copies) throws IOException {
         Path staged = Workshop.repeat(input, copies, folder.resolve("staged"));
         long goal = written(folder) + copies * Files.size(expected);
+        Meter meter = new Meter(millrace);
         Stopwatch watch = new Stopwatch();
         Path arrived = Files.move(staged, folder.resolve("car-batch-log/input.txt"));
         watch.until(millrace, () -> !Files.exists(arrived) && written(folder) == goal);
@@ -169,7 +169,7 @@ final class SpoolBenchmark {
                 .toList()) {
             Workshop.sync(open);
         }
-        return watch.seconds();
+        return meter.after(watch.seconds());
     }
 
     private void stopAndVerify(Child millrace, Path folder, int copies) throws Exception {
@@ -179,7 +179,7 @@ final class SpoolBenchmark {
                 "every round's output is right");
     }
 
-    /** They get the C locale, in which they are fastest, and their output is not synced while the clock runs. */
+    /** They get the C locale, in which they are fastest, and one sync at the end. */
     private double grepAndSed() throws IOException, InterruptedException {
         String day = LocalDate.now().format(DateTimeFormatter.BASIC_ISO_DATE);
         Files.deleteIfExists(expected);
@@ -194,9 +194,8 @@ final class SpoolBenchmark {
                 input,
                 day,
                 expected);
-        double seconds = watch.seconds();
         Workshop.sync(expected);
-        return seconds;
+        return watch.seconds();
     }
 
     /** It goes through {@link File}, which counts a file that is renamed meanwhile as empty and does not throw. */

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
 record Workshop(Path shared, Path work) {
     static final Path CHECKOUT = Path.of(System.getProperty("millrace.checkout", "."));
 
+    /** How many times their usual size the workloads have. */
+    static final int SCALE = Integer.getInteger("scale", 1);
+
     /** So many rows of {@code cars}, {@code access} or {@code orders}. */
     Path input(String kind, long rows) throws IOException, InterruptedException {
         Path file = Files.createDirectories(work).resolve(kind + "-" + rows + ".txt");
