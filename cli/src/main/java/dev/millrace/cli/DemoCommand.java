@@ -45,7 +45,8 @@ final class DemoCommand implements Callable<Integer> {
         flow.parameters.put("demo", home.toString());
         Session session = new Session(file, data, flow, run);
         if (DataFolder.isInUse(data)) {
-            throw new RefusedException("A demo is running in " + folder + " already. Stop it, or choose another --data.");
+            throw new RefusedException(
+                    "A demo is running in " + folder + " already. Stop it, or choose another --data.");
         }
         try (Traffic traffic = new Traffic(home)) {
             if (Files.notExists(file)) {
@@ -73,11 +74,12 @@ final class DemoCommand implements Callable<Integer> {
         traffic.drive(readings);
         traffic.browse(REQUESTS, run.untilIdle ? 0 : BAD_REQUESTS);
         traffic.order(ORDERS);
-        Console.OUT.print("Made %s, %s and %s in %s.".formatted(
-                Figures.count((long) readings * Traffic.CARS, "vehicle reading"),
-                Figures.count(REQUESTS, "web request"),
-                Figures.count(ORDERS, "order"),
-                folder));
+        Console.OUT.print("Made %s, %s and %s in %s."
+                .formatted(
+                        Figures.count((long) readings * Traffic.CARS, "vehicle reading"),
+                        Figures.count(REQUESTS, "web request"),
+                        Figures.count(ORDERS, "order"),
+                        folder));
         if (!run.untilIdle) {
             Console.OUT.print("More come each second. " + BAD_REQUESTS
                     + " requests are bad: find them on the canvas, at logs-to-table/parse.");
@@ -86,7 +88,8 @@ final class DemoCommand implements Callable<Integer> {
     }
 
     private void report(List<Path> before, long loaded) throws IOException {
-        for (Path written : outputs().stream().filter(each -> !before.contains(each)).toList()) {
+        for (Path written :
+                outputs().stream().filter(each -> !before.contains(each)).toList()) {
             String size = Figures.size(Files.size(written));
             if (written.toString().endsWith(".log")) {
                 try (Stream<String> rows = Files.lines(written)) {
@@ -95,7 +98,8 @@ final class DemoCommand implements Callable<Integer> {
             }
             Console.OUT.print("Wrote " + written + ": " + size + ".");
         }
-        Console.OUT.print("Wrote " + Figures.count(loaded, "row") + " to the table requests of " + folder.resolve("shop.mv.db") + ".");
+        Console.OUT.print("Wrote " + Figures.count(loaded, "row") + " to the table requests of "
+                + folder.resolve("shop.mv.db") + ".");
     }
 
     private List<Path> outputs() throws IOException {

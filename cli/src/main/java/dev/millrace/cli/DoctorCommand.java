@@ -53,11 +53,18 @@ final class DoctorCommand implements Callable<Integer> {
     @Mixin
     final JsonOption json = new JsonOption();
 
-    @Option(names = "--bundle", arity = "0..1", paramLabel = "FILE", description = "Also writes a zip archive of diagnostics, with no secrets.")
+    @Option(
+            names = "--bundle",
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "Also writes a zip archive of diagnostics, with no secrets.")
     @Nullable
     String bundle;
 
-    @Option(names = "--connect", paramLabel = "FLOW", description = "Tries every login, path, table and topic of a flow instead, and moves no data.")
+    @Option(
+            names = "--connect",
+            paramLabel = "FLOW",
+            description = "Tries every login, path, table and topic of a flow instead, and moves no data.")
     @Nullable
     Path flowFile;
 
@@ -72,7 +79,8 @@ final class DoctorCommand implements Callable<Integer> {
         if (flowFile != null && (bundle != null || node.isRemote())) {
             throw usage("--connect tries a flow from this machine, so it takes neither --bundle nor --url.");
         }
-        if (flowFile == null && (!flow.parameters.isEmpty() || flow.agent != null || !flow.extensionFolders.isEmpty())) {
+        if (flowFile == null
+                && (!flow.parameters.isEmpty() || flow.agent != null || !flow.extensionFolders.isEmpty())) {
             throw usage("--param, --name and --extensions go with --connect.");
         }
         return flowFile == null ? examine() : connect(flowFile);
@@ -81,14 +89,16 @@ final class DoctorCommand implements Callable<Integer> {
     private int examine() throws IOException {
         Optional<ApiClient> api = node.find();
         if (api.isEmpty() && !DataFolder.exists(node.data())) {
-            throw new RefusedException("No flow has run in " + node.data().toAbsolutePath() + ". Name its folder with --data, or its address with --url.");
+            throw new RefusedException("No flow has run in " + node.data().toAbsolutePath()
+                    + ". Name its folder with --data, or its address with --url.");
         }
         Diagnosis diagnosis = api.map(client -> client.as(client.get("doctor"), Diagnosis.class))
                 .orElseGet(() -> Doctor.examine(node.data(), Instant.now()));
         String place = api.map(client -> "at " + client.base()).orElse("in " + node.data());
         json.print(diagnosis, () -> DoctorReport.print(place, diagnosis));
         if (bundle != null) {
-            Path file = Path.of(bundle.isEmpty() ? "millrace-diagnostics-" + STAMP.format(LocalDateTime.now()) + ".zip" : bundle);
+            Path file = Path.of(
+                    bundle.isEmpty() ? "millrace-diagnostics-" + STAMP.format(LocalDateTime.now()) + ".zip" : bundle);
             write(file, api.isPresent() ? download(api.get()) : gather(diagnosis));
             (json.isWanted() ? System.err : System.out).println(Console.printable("Wrote " + file + "."));
         }
@@ -115,9 +125,13 @@ final class DoctorCommand implements Callable<Integer> {
     /** Messages may quote data, so the file is its owner's alone. */
     private static void write(Path file, byte[] archive) throws IOException {
         try {
-            Files.write(Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))), archive);
+            Files.write(
+                    Files.createFile(
+                            file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
+                    archive);
         } catch (FileAlreadyExistsException e) {
-            throw new RefusedException(file + " exists, and is left as it is. Give --bundle the name of a new file.", e);
+            throw new RefusedException(
+                    file + " exists, and is left as it is. Give --bundle the name of a new file.", e);
         } catch (NoSuchFileException e) {
             throw new RefusedException("Cannot write " + file + ", as its folder does not exist.", e);
         }

@@ -1,10 +1,10 @@
 package dev.millrace.server;
 
-import dev.millrace.server.flow.FlowKeeper;
 import dev.millrace.api.Log;
 import dev.millrace.engine.Engine;
 import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.monitor.Monitor;
+import dev.millrace.server.flow.FlowKeeper;
 import java.nio.file.Path;
 import java.time.Clock;
 

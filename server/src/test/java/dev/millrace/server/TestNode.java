@@ -1,8 +1,5 @@
 package dev.millrace.server;
 
-import dev.millrace.server.flow.FileRevisions;
-import dev.millrace.server.flow.FlowKeeper;
-import dev.millrace.server.flow.FlowSource;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.engine.storage.DataFolder;
@@ -15,6 +12,9 @@ import dev.millrace.monitor.alerts.AlertSettings;
 import dev.millrace.monitor.status.Bulletins;
 import dev.millrace.server.access.Access;
 import dev.millrace.server.access.GuardedNode;
+import dev.millrace.server.flow.FileRevisions;
+import dev.millrace.server.flow.FlowKeeper;
+import dev.millrace.server.flow.FlowSource;
 import dev.millrace.server.http.Gate;
 import dev.millrace.server.http.Port;
 import dev.millrace.server.http.Route;
@@ -52,19 +52,29 @@ public final class TestNode implements AutoCloseable {
         FlowLoader loader = new FlowLoader(
                 Catalog.discover(CLASSES).with(Capture.class).with(components),
                 new FlowLoader.Options(
-                        Map.of("dir", file.getParent().toString()), Map.of(), Optional.empty(), CLASSES, FlowLoader.Purpose.RUN));
+                        Map.of("dir", file.getParent().toString()),
+                        Map.of(),
+                        Optional.empty(),
+                        CLASSES,
+                        FlowLoader.Purpose.RUN));
         FlowSource source = FlowSource.read(file, loader);
         LoadedFlow loaded = source.loaded();
         Clock clock = Clock.systemUTC();
         Bulletins bulletins = new Bulletins(clock);
-        Environment environment = new Environment(clock, bulletins.tapping(path -> new RecordedLog(path, log)), CLASSES, 2, true, true);
+        Environment environment =
+                new Environment(clock, bulletins.tapping(path -> new RecordedLog(path, log)), CLASSES, 2, true, true);
         folder = DataFolder.open(data);
         Engine engine = Engine.start(
                 loaded.plan().orElseThrow(() -> new AssertionError(loaded.problems())), folder, environment);
         NodeSettings settings = NodeSettings.of(GuardedNode.SECTIONS, Map.of());
-        Monitor monitor = new Monitor(engine, new Monitor.Surroundings(folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
-        FlowKeeper flow = new FlowKeeper(source, loader, engine, new FileRevisions(data), FlowKeeper.Following.FOLLOWS_FILE);
-        backend = new Backend(engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
+        Monitor monitor = new Monitor(
+                engine,
+                new Monitor.Surroundings(
+                        folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
+        FlowKeeper flow =
+                new FlowKeeper(source, loader, engine, new FileRevisions(data), FlowKeeper.Following.FOLLOWS_FILE);
+        backend = new Backend(
+                engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
         Gate gate = gates.apply(backend);
         Port port = Port.take("127.0.0.1", 0);
         server = WebServer.start(port, gate, Routes.of(backend), CLASSES, backend.log());
@@ -77,7 +87,8 @@ public final class TestNode implements AutoCloseable {
     }
 
     public static Gate usualGate(Backend backend) {
-        return Access.inFolder(backend.settings(), backend.data(), backend.log()).openGate();
+        return Access.inFolder(backend.settings(), backend.data(), backend.log())
+                .openGate();
     }
 
     /** A client whose paths start after {@code /api/v1}. */

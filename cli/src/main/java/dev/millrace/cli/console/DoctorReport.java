@@ -27,7 +27,8 @@ public final class DoctorReport {
         Console.OUT.print("The node " + place + " is " + (diagnosis.running() ? "running." : "stopped."));
         Console.OUT.print("");
         Table parts = new Table("disk use", ">size", "");
-        Disks.parts(diagnosis.disk()).forEach((part, bytes) -> parts.add(part, Wording.size(bytes), MEANINGS.get(part)));
+        Disks.parts(diagnosis.disk())
+                .forEach((part, bytes) -> parts.add(part, Wording.size(bytes), MEANINGS.get(part)));
         parts.add("total", Wording.size(diagnosis.disk().total()), "");
         parts.lines().forEach(Console.OUT::print);
         Disks.distinct(diagnosis.disk().disks()).forEach(disk -> Console.OUT.print(Disks.describe(disk)));
@@ -45,13 +46,23 @@ public final class DoctorReport {
     public static void print(List<Trial> trials) {
         for (Trial trial : trials) {
             boolean failed = trial.verdict() == Trial.Verdict.FAILED;
-            Console.OUT.print("%-7s  %s: %s%s %s".formatted(
-                    failed ? "FAILED" : Wording.name(trial.verdict()), trial.component(), trial.target(), failed ? ":" : "", Wording.sentence(trial.detail())));
+            Console.OUT.print("%-7s  %s: %s%s %s"
+                    .formatted(
+                            failed ? "FAILED" : Wording.name(trial.verdict()),
+                            trial.component(),
+                            trial.target(),
+                            failed ? ":" : "",
+                            Wording.sentence(trial.detail())));
         }
-        Map<Trial.Verdict, Long> counts = trials.stream().collect(Collectors.groupingBy(Trial::verdict, Collectors.counting()));
-        Console.OUT.print(trials.isEmpty()
-                ? "The flow has no login, path, table or topic to try."
-                : "%d worked, %d failed and %d could not be tried. No data was moved.".formatted(
-                        counts.getOrDefault(Trial.Verdict.OK, 0L), counts.getOrDefault(Trial.Verdict.FAILED, 0L), counts.getOrDefault(Trial.Verdict.SKIPPED, 0L)));
+        Map<Trial.Verdict, Long> counts =
+                trials.stream().collect(Collectors.groupingBy(Trial::verdict, Collectors.counting()));
+        Console.OUT.print(
+                trials.isEmpty()
+                        ? "The flow has no login, path, table or topic to try."
+                        : "%d worked, %d failed and %d could not be tried. No data was moved."
+                                .formatted(
+                                        counts.getOrDefault(Trial.Verdict.OK, 0L),
+                                        counts.getOrDefault(Trial.Verdict.FAILED, 0L),
+                                        counts.getOrDefault(Trial.Verdict.SKIPPED, 0L)));
     }
 }

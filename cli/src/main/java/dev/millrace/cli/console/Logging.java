@@ -37,7 +37,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     /** For a command whose output is its own report, in which libraries' complaints would stand twice. */
     public static void silence() {
-        if (!isUsersOwn() && LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME) instanceof ch.qos.logback.classic.Logger root) {
+        if (!isUsersOwn()
+                && LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME) instanceof ch.qos.logback.classic.Logger root) {
             root.detachAndStopAllAppenders();
         }
     }
@@ -54,7 +55,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.INFO);
         loggers.getLogger("org.apache").setLevel(Level.WARN);
         // These would write into the YAML that `import --state` prints.
-        List.of("org.wali", "org.apache.nifi.wali").forEach(name -> loggers.getLogger(name).setLevel(Level.OFF));
+        List.of("org.wali", "org.apache.nifi.wali")
+                .forEach(name -> loggers.getLogger(name).setLevel(Level.OFF));
         loggers.getLogger("io.netty").setLevel(Level.WARN);
         loggers.getLogger("io.javalin").setLevel(Level.ERROR);
         loggers.getLogger("org.eclipse.jetty").setLevel(Level.WARN);
@@ -70,7 +72,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
 
     static String line(ILoggingEvent event) {
         String name = event.getLoggerName();
-        String trace = event.getThrowableProxy() == null ? "" : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
+        String trace =
+                event.getThrowableProxy() == null ? "" : "\n" + ThrowableProxyUtil.asString(event.getThrowableProxy());
         return "%s %-5s %s: %s%s"
                 .formatted(
                         TIME.format(event.getInstant()),

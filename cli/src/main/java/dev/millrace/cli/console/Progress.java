@@ -1,11 +1,11 @@
 package dev.millrace.cli.console;
 
-import java.util.Optional;
 import dev.millrace.api.Log;
 import dev.millrace.engine.run.ProcessorStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Shows how a flow is doing: a live table on a terminal, and elsewhere a log line now and then while data moves. */

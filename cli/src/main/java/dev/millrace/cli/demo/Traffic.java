@@ -40,7 +40,8 @@ public final class Traffic implements AutoCloseable {
     /** Makes the folders and tables that are missing. */
     public Traffic(Path folder) throws IOException, SQLException {
         if (folder.toString().contains(";")) {
-            throw new RefusedException("H2 cannot open a database in " + folder + ", as that has a ';'. Choose another --data.");
+            throw new RefusedException(
+                    "H2 cannot open a database in " + folder + ", as that has a ';'. Choose another --data.");
         }
         this.folder = folder;
         Files.createDirectories(folder.resolve("spool"));
@@ -76,9 +77,14 @@ public final class Traffic implements AutoCloseable {
         String time = LocalDateTime.now().format(READABLE);
         for (int i = 1; i <= requests; i++) {
             boolean timedOut = bad > 0 && i % (requests / bad) == 0;
-            lines.append(time + "," + any(PAGES) + "," + (timedOut ? "504,n/a" : "200," + random.nextInt(3, 400)) + "\n");
+            lines.append(
+                    time + "," + any(PAGES) + "," + (timedOut ? "504,n/a" : "200," + random.nextInt(3, 400)) + "\n");
         }
-        Files.writeString(folder.resolve("logs/web-" + LocalDate.now() + ".log"), lines, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Files.writeString(
+                folder.resolve("logs/web-" + LocalDate.now() + ".log"),
+                lines,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
     }
 
     public void order(int orders) throws SQLException {

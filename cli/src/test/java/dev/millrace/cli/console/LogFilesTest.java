@@ -25,7 +25,8 @@ final class LogFilesTest {
     void rotatesBySizeDeletesByAgeAndMovesWhileRunning() throws IOException {
         Path first = Files.createDirectory(data.resolve("a (1)"));
         Path old = Files.writeString(first.resolve("millrace-" + LocalDate.now().minusDays(4) + ".0.log.gz"), "old");
-        Path recent = Files.writeString(first.resolve("millrace-" + LocalDate.now().minusDays(1) + ".0.log.gz"), "recent");
+        Path recent =
+                Files.writeString(first.resolve("millrace-" + LocalDate.now().minusDays(1) + ".0.log.gz"), "recent");
         Log log = Logging.of("billing/load");
 
         try (LogFiles files = new LogFiles(data, in(Optional.of(first)))) {
@@ -35,13 +36,18 @@ final class LogFilesTest {
             });
             assertThat(recent).exists();
 
-            assertThatThrownBy(() -> files.configure(in(Optional.of(recent)))).isInstanceOf(RefusedException.class).hasMessageContaining("'logs.folder'");
-            assertThatThrownBy(() -> files.configure(in(Optional.of(data.resolve("100%"))))).hasMessageContaining("holds '%'");
+            assertThatThrownBy(() -> files.configure(in(Optional.of(recent))))
+                    .isInstanceOf(RefusedException.class)
+                    .hasMessageContaining("'logs.folder'");
+            assertThatThrownBy(() -> files.configure(in(Optional.of(data.resolve("100%")))))
+                    .hasMessageContaining("holds '%'");
             files.configure(in(Optional.empty()));
             log.warn("One\n2026-01-01 00:00:00.000 ERROR forged");
         }
 
-        assertThat(Files.readString(data.resolve("logs/millrace.log"))).contains("WARN  billing/load: One\n    2026-01-01").doesNotContain("xxx");
+        assertThat(Files.readString(data.resolve("logs/millrace.log")))
+                .contains("WARN  billing/load: One\n    2026-01-01")
+                .doesNotContain("xxx");
     }
 
     private static LogSettings in(Optional<Path> folder) {

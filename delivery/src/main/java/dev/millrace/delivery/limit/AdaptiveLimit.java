@@ -66,7 +66,8 @@ public final class AdaptiveLimit {
         return join(context, destination, "fixed at " + value, LimitPolicy.fixed(value), List.of(advice));
     }
 
-    private static Writer join(Context context, String destination, String kind, LimitPolicy policy, List<String> advice) {
+    private static Writer join(
+            Context context, String destination, String kind, LimitPolicy policy, List<String> advice) {
         AdaptiveLimit limit = context.shared(
                 "limit, " + kind + ", of " + destination,
                 AdaptiveLimit.class,

@@ -236,7 +236,8 @@ final class LimitPolicy {
     private void reviewSingly() {
         double change = streak.rounds == 0 ? 1 : round.throughput() / streak.throughput();
         streak.add(round);
-        boolean didWorse = streak.rounds >= ROUNDS_OF_NO_GAIN && WORTHWHILE * streak.throughput() < throughputBeforeProbe;
+        boolean didWorse =
+                streak.rounds >= ROUNDS_OF_NO_GAIN && WORTHWHILE * streak.throughput() < throughputBeforeProbe;
         if (didWorse || change > TOLERANCE || streak.rounds >= ROUNDS_SINGLY) {
             baseline = 1 / (change > TOLERANCE ? round : streak).throughput();
             limit = didWorse ? limit : Math.min(most, 2);

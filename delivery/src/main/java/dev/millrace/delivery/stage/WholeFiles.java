@@ -183,7 +183,9 @@ public final class WholeFiles {
         if (refusal.isEmpty()) {
             transaction.sent(flowFile, target.uri());
             transaction.count("files", 1);
-            context.log().info("Published " + target + ", from " + new DataSize(flowFile.content().size()).rounded() + " of input.");
+            context.log()
+                    .info("Published " + target + ", from "
+                            + new DataSize(flowFile.content().size()).rounded() + " of input.");
             transaction.route(flowFile, SUCCESS);
             return;
         }

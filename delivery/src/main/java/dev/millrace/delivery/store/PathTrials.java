@@ -41,7 +41,8 @@ public final class PathTrials {
 
     /** A directory that files go to, which is made if it is missing. */
     public void target(String setting, Expression directory) {
-        plainStart(directory).ifPresentOrElse(start -> attempt(start, this::mayWrite), () -> trials.skip(setting, directory));
+        plainStart(directory)
+                .ifPresentOrElse(start -> attempt(start, this::mayWrite), () -> trials.skip(setting, directory));
     }
 
     /** The directory in which files are deleted. Their names may be patterns, and they need not be there now. */

@@ -75,7 +75,10 @@ final class LimitPolicyTest {
     private static double medianBurstSeconds(LimitPolicy policy, long seed) {
         Simulation bursts = new Simulation(policy, seed);
         Server server = Server.throttling(100, 10);
-        return IntStream.range(0, 21).mapToDouble(burst -> bursts.burst(server, 24)).sorted().toArray()[10];
+        return IntStream.range(0, 21)
+                .mapToDouble(burst -> bursts.burst(server, 24))
+                .sorted()
+                .toArray()[10];
     }
 
     @Test

@@ -123,7 +123,9 @@ public final class Slices implements Content {
                     && part.segment() == first.segment()
                     && part.extent() == first.extent()) {
                 long offset = start + first.offset() - part.offset();
-                if (offset >= 0 && offset + size <= whole.size && whole.slice(offset, size).pieces.equals(pieces)) {
+                if (offset >= 0
+                        && offset + size <= whole.size
+                        && whole.slice(offset, size).pieces.equals(pieces)) {
                     return OptionalLong.of(offset);
                 }
             }

@@ -28,7 +28,8 @@ public record EventQuery(
     public static final int MAX_LIMIT = 1000;
 
     /** The newest events. */
-    public static final EventQuery ALL = new EventQuery(null, null, null, null, null, null, Map.of(), null, DEFAULT_LIMIT);
+    public static final EventQuery ALL =
+            new EventQuery(null, null, null, null, null, null, Map.of(), null, DEFAULT_LIMIT);
 
     public EventQuery {
         if (limit < 1 || limit > MAX_LIMIT) {

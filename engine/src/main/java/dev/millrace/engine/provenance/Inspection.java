@@ -46,7 +46,9 @@ final class Inspection {
 
     /** The relationship by which a FlowFile that had no input left. */
     String relationship() {
-        return beginning == null ? "" : (recorded.isPlacing() ? recorded : beginning).event().detail();
+        return beginning == null
+                ? ""
+                : (recorded.isPlacing() ? recorded : beginning).event().detail();
     }
 
     Side input() {
@@ -71,7 +73,8 @@ final class Inspection {
 
     /** If a side was never stored: the nearest event, from this one up its chain, whose input was. */
     Optional<Recorded> storedInput() {
-        if (recorded.event().contentStored() && (arrival == null || arrival.event().contentStored())) {
+        if (recorded.event().contentStored()
+                && (arrival == null || arrival.event().contentStored())) {
             return Optional.empty();
         }
         Inspection step = this;

@@ -61,8 +61,8 @@ public final class Provenance {
         EventDetails.Side state = input ? inspection.input() : inspection.output();
         return (input ? inspection.arrival() : Optional.of(inspection.recorded()))
                 .filter(each -> state.availability() == Availability.AVAILABLE)
-                .flatMap(each ->
-                        each.content(content).map(slices -> new Kept(slices, each.event().after())))
+                .flatMap(each -> each.content(content)
+                        .map(slices -> new Kept(slices, each.event().after())))
                 .orElseThrow(() -> ProvenanceException.unavailable(state, inspection));
     }
 

@@ -39,8 +39,8 @@ public final class ProvenanceException extends RuntimeException {
         String instead = inspection
                 .storedInput()
                 .filter(stored -> side.availability() == EventDetails.Availability.FUSED)
-                .map(stored -> " The input of event " + stored.id() + " at '" + stored.event().processor()
-                        + "' was stored: view or replay that.")
+                .map(stored -> " The input of event " + stored.id() + " at '"
+                        + stored.event().processor() + "' was stored: view or replay that.")
                 .orElse("");
         boolean expired = side.availability() == EventDetails.Availability.EXPIRED;
         return new ProvenanceException(expired ? Kind.EXPIRED : Kind.IMPOSSIBLE, side.note() + instead);

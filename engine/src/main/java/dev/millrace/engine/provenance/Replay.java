@@ -69,7 +69,8 @@ final class Replay {
         Commit commit = repository.begin(HEAP_BUDGET);
         List<Replayed.Copy> copies = new ArrayList<>();
         try {
-            Slices copy = commit.scratch().copy(original.content(repository.content()).orElseThrow());
+            Slices copy =
+                    commit.scratch().copy(original.content(repository.content()).orElseThrow());
             Map<String, String> attributes = Item.copyOf(original.event().after());
             List<UUID> parent = List.of(original.flowFile());
             String detail = "event " + inspection.recorded().id();

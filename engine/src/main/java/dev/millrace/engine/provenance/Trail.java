@@ -65,7 +65,8 @@ final class Trail {
     }
 
     private boolean cross(Page page, long start) {
-        NavigableSet<Long> ahead = new TreeSet<>(onward ? Comparator.<Long>naturalOrder() : Comparator.<Long>reverseOrder());
+        NavigableSet<Long> ahead =
+                new TreeSet<>(onward ? Comparator.<Long>naturalOrder() : Comparator.<Long>reverseOrder());
         alive.forEach(id -> ahead.addAll(page.commitsWith(Terms.flowFile(id))));
         if (onward) {
             // Only a replay gives a child to a FlowFile that has ended.

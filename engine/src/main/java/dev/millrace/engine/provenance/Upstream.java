@@ -71,7 +71,8 @@ final class Upstream {
         List<Sources.Source> listed = sources.stream()
                 .distinct()
                 .sorted(Comparator.comparing((Sources.Source source) -> EventId.parse(source.event()))
-                        .thenComparing(source -> Optional.ofNullable(source.offset()).orElse(0L)))
+                        .thenComparing(
+                                source -> Optional.ofNullable(source.offset()).orElse(0L)))
                 .limit(MOST_SOURCES)
                 .toList();
         return new Sources(listed, allStarts && toTheRoots && sources.size() <= MOST_SOURCES);
@@ -116,7 +117,8 @@ final class Upstream {
         // Content of another length than its span was decoded or framed, so its offsets are not the file's.
         Optional<Slices> block = receipt.content(content).filter(read -> read.size() == span.length());
         List<Event.Span> spans = block.map(read -> piecesIn(event.flowFile(), read).stream()
-                        .map(piece -> new Event.Span(span.offset() + piece.offsetIn(read).orElse(0), piece.size()))
+                        .map(piece -> new Event.Span(
+                                span.offset() + piece.offsetIn(read).orElse(0), piece.size()))
                         .toList())
                 .orElse(List.of(span));
         return spans.stream()

@@ -11,4 +11,7 @@ import java.util.Map;
  * @param storageFailing whether the repository has ended, and no other has been opened yet
  */
 public record Snapshot(
-        List<ProcessorStatus> processors, List<ConnectionStatus> connections, Map<String, List<Reading>> readings, boolean storageFailing) {}
+        List<ProcessorStatus> processors,
+        List<ConnectionStatus> connections,
+        Map<String, List<Reading>> readings,
+        boolean storageFailing) {}

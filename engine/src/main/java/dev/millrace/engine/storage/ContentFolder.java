@@ -35,9 +35,11 @@ record ContentFolder(Path path) {
     private static Map<Long, Path> segmentsIn(Path folder) throws IOException {
         Map<Long, Path> segments = new TreeMap<>();
         if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "[0-9a-f]".repeat(ID_DIGITS) + ".seg")) {
+            try (DirectoryStream<Path> files =
+                    Files.newDirectoryStream(folder, "[0-9a-f]".repeat(ID_DIGITS) + ".seg")) {
                 for (Path file : files) {
-                    segments.put(HexFormat.fromHexDigitsToLong(file.getFileName().toString(), 0, ID_DIGITS), file);
+                    segments.put(
+                            HexFormat.fromHexDigitsToLong(file.getFileName().toString(), 0, ID_DIGITS), file);
                 }
             }
         }

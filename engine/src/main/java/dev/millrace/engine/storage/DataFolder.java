@@ -117,7 +117,8 @@ public final class DataFolder implements Storage, AutoCloseable {
 
     /** Reads the store of queues of a folder without locking or changing it. */
     public static <T> T readQueues(Path folder, Function<KeyValueStore, T> reader) {
-        try (RocksStore store = RocksStore.openReadOnly(new Area(layoutOf(folder).queues()))) {
+        try (RocksStore store =
+                RocksStore.openReadOnly(new Area(layoutOf(folder).queues()))) {
             return reader.apply(store);
         }
     }
@@ -277,8 +278,8 @@ public final class DataFolder implements Storage, AutoCloseable {
             Path real = Files.exists(outer) ? outer.toRealPath() : outer;
             for (Path inner : goal.outside()) {
                 if (inner.startsWith(real) && !inner.equals(outer)) {
-                    throw new RefusedException(
-                            "'storage.folders' would put " + inner + " inside " + outer + ". Choose a folder beside it.");
+                    throw new RefusedException("'storage.folders' would put " + inner + " inside " + outer
+                            + ". Choose a folder beside it.");
                 }
             }
         }

@@ -172,7 +172,8 @@ final class LocalSegmentFiles implements SegmentFiles {
     private ContentFolder nextFolder() {
         for (int tried = 0; tried < inUse.size(); tried++) {
             turn = (turn + 1) % inUse.size();
-            if (!Disk.under(Disk.CONTENT, inUse.get(turn).path(), settings.get()).nearlyFull()) {
+            if (!Disk.under(Disk.CONTENT, inUse.get(turn).path(), settings.get())
+                    .nearlyFull()) {
                 return inUse.get(turn);
             }
         }

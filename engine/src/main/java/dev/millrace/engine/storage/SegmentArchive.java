@@ -58,7 +58,8 @@ final class SegmentArchive {
     synchronized void adopt(ContentFolder folder) throws IOException {
         for (Path file : folder.archivedSegments().values()) {
             BasicFileAttributes facts = Files.readAttributes(file, BasicFileAttributes.class);
-            shelf(folder).add(new Kept(file, facts.size(), facts.lastModifiedTime().toMillis()));
+            shelf(folder)
+                    .add(new Kept(file, facts.size(), facts.lastModifiedTime().toMillis()));
         }
     }
 

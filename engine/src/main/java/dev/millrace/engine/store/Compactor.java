@@ -57,7 +57,9 @@ public final class Compactor {
         boolean visit(Entry entry) {
             if (entry.item().content().liesIn(segments)) {
                 try {
-                    batch.add(entry, commit.scratch().copyOutOf(segments, entry.item().content()));
+                    batch.add(
+                            entry,
+                            commit.scratch().copyOutOf(segments, entry.item().content()));
                 } catch (DataException goneOrDamaged) {
                     return true;
                 }

@@ -59,8 +59,13 @@ public final class CatalogRoutes {
     }
 
     public List<Route<?, ?>> routes() {
-        return List.of(Route.get("/catalog", Role.VIEWER, "Lists the types of processors and services, with their settings.",
-                None.class, CatalogView.class, (none, call) -> view()));
+        return List.of(Route.get(
+                "/catalog",
+                Role.VIEWER,
+                "Lists the types of processors and services, with their settings.",
+                None.class,
+                CatalogView.class,
+                (none, call) -> view()));
     }
 
     private CatalogView view() {
@@ -80,7 +85,8 @@ public final class CatalogRoutes {
                 type.doc(),
                 settings(type.settings(), List.of()),
                 Arrays.stream(type.type().getAnnotationsByType(Example.class))
-                        .map(example -> new ExampleView(example.title(), example.yaml().strip()))
+                        .map(example ->
+                                new ExampleView(example.title(), example.yaml().strip()))
                         .toList(),
                 type.isProcessor() ? facts(type) : null);
     }
@@ -93,11 +99,14 @@ public final class CatalogRoutes {
                 List.of(type.processor().relationships()),
                 type.failures(),
                 Routed.class.isAssignableFrom(type.settings()),
-                Guaranteed.class.isAssignableFrom(type.settings()) ? null : type.processor().guarantee());
+                Guaranteed.class.isAssignableFrom(type.settings())
+                        ? null
+                        : type.processor().guarantee());
     }
 
     private List<SettingView> settings(Class<?> record, List<Class<?>> outer) {
-        List<Class<?>> enclosing = Stream.concat(outer.stream(), Stream.<Class<?>>of(record)).toList();
+        List<Class<?>> enclosing =
+                Stream.concat(outer.stream(), Stream.<Class<?>>of(record)).toList();
         return Setting.allOf(record).stream()
                 .map(setting -> new SettingView(
                         setting.name(),
@@ -120,7 +129,11 @@ public final class CatalogRoutes {
         } else if (shape instanceof Shape.Nested nested && !enclosing.contains(nested.type())) {
             return new ValueView(ValueKind.RECORD, List.of(), null, settings(nested.type(), enclosing));
         } else if (shape instanceof Shape.ServiceOf service) {
-            return single(ValueKind.SERVICE, catalog.services(service.type()).stream().map(ComponentType::name).toList());
+            return single(
+                    ValueKind.SERVICE,
+                    catalog.services(service.type()).stream()
+                            .map(ComponentType::name)
+                            .toList());
         } else if (shape instanceof Shape.Scalar scalar) {
             return scalar.type().isEnum()
                     ? single(ValueKind.CHOICE, Scalars.choices(scalar.type()))

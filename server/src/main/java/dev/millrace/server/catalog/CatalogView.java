@@ -9,13 +9,19 @@ import org.jspecify.annotations.Nullable;
 public record CatalogView(
         List<TypeView> processors,
         List<TypeView> services,
-        @Doc("The keys that every processor has, besides `type` and `from`.") List<SettingView> commonSettings,
+
+        @Doc("The keys that every processor has, besides `type` and `from`.")
+        List<SettingView> commonSettings,
+
         @Doc("The keys of a connection's long form.") List<SettingView> connectionSettings) {
 
     /** A type of processor or service. */
     public record TypeView(
             String name,
-            @Doc("Where it comes from, such as `files` or `kafka`.") String family,
+
+            @Doc("Where it comes from, such as `files` or `kafka`.")
+            String family,
+
             String summary,
             String doc,
             List<SettingView> settings,
@@ -26,12 +32,19 @@ public record CatalogView(
     public record ProcessorFacts(
             @Doc("It can run without input.") boolean source,
             boolean takesInput,
-            @Doc("How often it fires as a source, unless the flow says otherwise.") String every,
+
+            @Doc("How often it fires as a source, unless the flow says otherwise.")
+            String every,
+
             List<String> relationships,
+
             @Doc("The relationships whose FlowFiles are kept unless they are connected or dropped.")
             List<String> failures,
+
             @Doc("Its settings name further relationships.") boolean routed,
-            @Doc("Left out if it depends on the settings.") @Nullable Guarantee guarantee) {}
+
+            @Doc("Left out if it depends on the settings.") @Nullable
+            Guarantee guarantee) {}
 
     /** Settings that work. */
     public record ExampleView(String title, String yaml) {}
@@ -49,8 +62,13 @@ public record CatalogView(
     /** What a setting takes. Any single value may also be, or hold, a parameter. */
     public record ValueView(
             ValueKind kind,
-            @Doc("For `choice`: its words. For `service`: the types that fit.") List<String> choices,
-            @Doc("For `list` and `map`: what each entry takes.") @Nullable ValueView item,
+
+            @Doc("For `choice`: its words. For `service`: the types that fit.")
+            List<String> choices,
+
+            @Doc("For `list` and `map`: what each entry takes.") @Nullable
+            ValueView item,
+
             @Doc("For `record`: its settings.") List<SettingView> settings) {}
 
     /** The kinds of value. {@code yaml} stands for a record inside itself. */

@@ -8,13 +8,21 @@ import org.jspecify.annotations.Nullable;
 /** One change to a flow's definition. */
 public record Edit(
         Op op,
+
         @Doc("For `set`, `remove` and `rename`: the keys that lead to the field. A list's keys count from `0`.")
         List<String> at,
-        @Doc("For `set`: the value. For `connect`: further keys of the connection, such as `max-count`.")
-        @Nullable JsonNode value,
+
+        @Doc("For `set`: the value. For `connect`: further keys of the connection, such as `max-count`.") @Nullable
+        JsonNode value,
+
         @Doc("For `rename`: the new name.") @Nullable String name,
-        @Doc("For `connect` and `disconnect`: the path of the feeding processor.") @Nullable String from,
-        @Doc("Its relationship. By default, its first.") @Nullable String relationship,
+
+        @Doc("For `connect` and `disconnect`: the path of the feeding processor.") @Nullable
+        String from,
+
+        @Doc("Its relationship. By default, its first.") @Nullable
+        String relationship,
+
         @Doc("The path of the taking processor.") @Nullable String to) {
 
     /** What an edit does. */

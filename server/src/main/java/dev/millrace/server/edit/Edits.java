@@ -45,7 +45,8 @@ public final class Edits {
      * @param running tells the relationships and kinds of processors
      * @param unmask gives what a single value that is set at a place stands for
      */
-    public static JsonNode apply(JsonNode flow, List<Edit> list, Plan running, BiFunction<List<String>, JsonNode, JsonNode> unmask) {
+    public static JsonNode apply(
+            JsonNode flow, List<Edit> list, Plan running, BiFunction<List<String>, JsonNode, JsonNode> unmask) {
         if (list.size() > MOST_EDITS) {
             throw ApiException.badField("edits", "A request takes " + MOST_EDITS + " edits at most.");
         }
@@ -61,12 +62,15 @@ public final class Edits {
 
     private void apply(Edit edit) {
         switch (edit.op()) {
-            case SET -> set(place(edit), Trees.mapValues(Trees.normal(given(edit.value(), "value")), edit.at(), unmask));
+            case SET ->
+                set(place(edit), Trees.mapValues(Trees.normal(given(edit.value(), "value")), edit.at(), unmask));
             case REMOVE -> remove(place(edit));
             case RENAME -> rename(place(edit), given(edit.name(), "name"));
             case CONNECT -> connect(edit);
-            case DISCONNECT -> cut(existing(edit).orElseThrow(() -> ApiException.notFound(
-                    "'" + edit.to() + "' has no such connection from '" + edit.from() + "'.")));
+            case DISCONNECT ->
+                cut(existing(edit)
+                        .orElseThrow(() -> ApiException.notFound(
+                                "'" + edit.to() + "' has no such connection from '" + edit.from() + "'.")));
         }
     }
 
@@ -79,7 +83,9 @@ public final class Edits {
                 child = value;
             } else if (!child.isContainerNode()) {
                 if (!child.asText().isEmpty()) {
-                    throw fault("at", "'" + String.join(".", at.subList(0, depth)) + "' is a single value, and has no keys.");
+                    throw fault(
+                            "at",
+                            "'" + String.join(".", at.subList(0, depth)) + "' is a single value, and has no keys.");
                 }
                 child = Trees.mapping();
             }
@@ -143,7 +149,8 @@ public final class Edits {
         // The first of the relationships that settings name may change, so only the usual one goes without saying.
         Optional<String> named = old.isPresent()
                 ? old.get().relationship()
-                : relationship.filter(name -> !name.equals("success") || !first(feeder).equals(relationship));
+                : relationship.filter(
+                        name -> !name.equals("success") || !first(feeder).equals(relationship));
         JsonNode keys = edit.value() == null ? Trees.mapping() : Trees.normal(edit.value());
         if (!keys.isObject()) {
             throw fault("value", "A connection's keys must be an object.");
@@ -151,7 +158,9 @@ public final class Edits {
         ObjectNode form = Trees.mapping().put("processor", reference);
         named.ifPresent(name -> form.put("relationship", name));
         keys.properties().forEach(key -> form.putIfAbsent(key.getKey(), key.getValue()));
-        JsonNode entry = keys.isEmpty() ? new TextNode(reference + named.map(name -> "." + name).orElse("")) : form;
+        JsonNode entry = keys.isEmpty()
+                ? new TextNode(reference + named.map(name -> "." + name).orElse(""))
+                : form;
         changeList(flow, taker, "from", entries -> {
             if (old.isPresent()) {
                 entries.set(entries.indexOf(old.get().entry()), entry);
@@ -159,7 +168,9 @@ public final class Edits {
                 entries.add(entry);
             }
         });
-        relationship.or(() -> first(feeder)).ifPresent(name -> changeList(flow, feeder, "drop", names -> names.remove(new TextNode(name))));
+        relationship
+                .or(() -> first(feeder))
+                .ifPresent(name -> changeList(flow, feeder, "drop", names -> names.remove(new TextNode(name))));
     }
 
     private Optional<Input> existing(Edit edit) {
@@ -187,7 +198,11 @@ public final class Edits {
             if (items.isEmpty()) {
                 body.remove(key);
             } else {
-                body.set(key, items.size() == 1 && !body.path(key).isArray() ? items.get(0) : body.arrayNode().addAll(items));
+                body.set(
+                        key,
+                        items.size() == 1 && !body.path(key).isArray()
+                                ? items.get(0)
+                                : body.arrayNode().addAll(items));
             }
         }
     }
@@ -199,14 +214,20 @@ public final class Edits {
         inputs.forEach(input -> unfed.remove(input.taker().path()));
         for (Input input : inputs) {
             String path = input.feeder().path();
-            if (untaken.contains(path) && input.relationship().flatMap(name -> running.processor(path).filter(plan -> plan.isFailure(name))).isEmpty()) {
+            if (untaken.contains(path)
+                    && input.relationship()
+                            .flatMap(name -> running.processor(path).filter(plan -> plan.isFailure(name)))
+                            .isEmpty()) {
                 untaken.remove(path);
             }
         }
-        untaken.removeIf(path -> running.processor(path).filter(this::onlyProduces).isEmpty());
+        untaken.removeIf(
+                path -> running.processor(path).filter(this::onlyProduces).isEmpty());
         for (Part part : outline.owners()) {
-            if (outline.processor(part.path()).equals(Optional.of(part)) && Trees.get(flow, part.at()) instanceof ObjectNode body
-                    && ((unfed.contains(part.path()) && !body.has("from")) || (untaken.contains(part.path()) && !body.has("drop")))) {
+            if (outline.processor(part.path()).equals(Optional.of(part))
+                    && Trees.get(flow, part.at()) instanceof ObjectNode body
+                    && ((unfed.contains(part.path()) && !body.has("from"))
+                            || (untaken.contains(part.path()) && !body.has("drop")))) {
                 body.put("disabled", "true");
             }
         }
@@ -214,11 +235,13 @@ public final class Edits {
 
     private boolean onlyProduces(ProcessorPlan processor) {
         return Step.class.isAssignableFrom(processor.type())
-                || (Source.class.isAssignableFrom(processor.type()) && !running.fed().contains(processor.path()));
+                || (Source.class.isAssignableFrom(processor.type())
+                        && !running.fed().contains(processor.path()));
     }
 
     private Optional<String> first(Part processor) {
-        return running.processor(processor.path()).flatMap(plan -> plan.relationships().stream().findFirst());
+        return running.processor(processor.path())
+                .flatMap(plan -> plan.relationships().stream().findFirst());
     }
 
     private Part processor(Outline outline, @Nullable String path, String key) {

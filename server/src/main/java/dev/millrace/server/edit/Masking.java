@@ -48,7 +48,9 @@ public final class Masking {
     public String unmaskComments(String yaml) {
         Map<String, Deque<String>> left = new HashMap<>();
         comments.forEach((shown, real) -> left.put(shown, new ArrayDeque<>(real)));
-        return YamlPatch.mapComments(yaml, comment ->
-                Objects.requireNonNullElse(left.getOrDefault(comment, new ArrayDeque<>()).poll(), comment));
+        return YamlPatch.mapComments(
+                yaml,
+                comment -> Objects.requireNonNullElse(
+                        left.getOrDefault(comment, new ArrayDeque<>()).poll(), comment));
     }
 }

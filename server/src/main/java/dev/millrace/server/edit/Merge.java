@@ -20,7 +20,8 @@ public record Merge(JsonNode tree, List<List<String>> conflicts) {
         return new Merge(merge(base, yours, theirs, List.of(), conflicts), conflicts);
     }
 
-    private static JsonNode merge(JsonNode base, JsonNode yours, JsonNode theirs, List<String> at, List<List<String>> conflicts) {
+    private static JsonNode merge(
+            JsonNode base, JsonNode yours, JsonNode theirs, List<String> at, List<List<String>> conflicts) {
         if (Trees.identical(base, theirs)) {
             return yours;
         }
@@ -65,12 +66,14 @@ public record Merge(JsonNode tree, List<List<String>> conflicts) {
      */
     public static String lines(String base, String yours, String theirs) {
         List<String> lines = new ArrayList<>(base.lines().toList());
-        List<AbstractDelta<String>> others = DiffUtils.diff(lines, theirs.lines().toList()).getDeltas();
+        List<AbstractDelta<String>> others =
+                DiffUtils.diff(lines, theirs.lines().toList()).getDeltas();
         List<AbstractDelta<String>> all = new ArrayList<>(others);
         DiffUtils.diff(lines, yours.lines().toList()).getDeltas().stream()
                 .filter(mine -> others.stream().noneMatch(other -> overlap(mine.getSource(), other.getSource())))
                 .forEach(all::add);
-        all.sort(Comparator.comparingInt((AbstractDelta<String> delta) -> -delta.getSource().getPosition())
+        all.sort(Comparator.comparingInt(
+                        (AbstractDelta<String> delta) -> -delta.getSource().getPosition())
                 .thenComparingInt(delta -> -delta.getSource().size()));
         for (AbstractDelta<String> delta : all) {
             int position = delta.getSource().getPosition();
@@ -81,6 +84,7 @@ public record Merge(JsonNode tree, List<List<String>> conflicts) {
     }
 
     private static boolean overlap(Chunk<String> one, Chunk<String> other) {
-        return one.getPosition() < other.getPosition() + other.size() && other.getPosition() < one.getPosition() + one.size();
+        return one.getPosition() < other.getPosition() + other.size()
+                && other.getPosition() < one.getPosition() + one.size();
     }
 }

@@ -29,8 +29,14 @@ public final class Renames {
             String feeder = moved(input.feeder().path(), renamed);
             if (!FlowPaths.resolve(group, input.name()).equals(Optional.of(feeder))) {
                 TextNode reference = new TextNode(FlowPaths.refer(group, feeder) + input.suffix());
-                JsonNode entry = input.entry() instanceof ObjectNode form ? form.deepCopy().set("processor", reference) : reference;
-                Edits.changeList(flow, input.taker(), "from", entries -> entries.replaceAll(each -> each.equals(input.entry()) ? entry : each));
+                JsonNode entry = input.entry() instanceof ObjectNode form
+                        ? form.deepCopy().set("processor", reference)
+                        : reference;
+                Edits.changeList(
+                        flow,
+                        input.taker(),
+                        "from",
+                        entries -> entries.replaceAll(each -> each.equals(input.entry()) ? entry : each));
             }
         }
         renamed.keySet().forEach(path -> forgetWithin(path, outline, flow));
@@ -68,7 +74,8 @@ public final class Renames {
     public static String moved(String path, Map<String, String> renamed) {
         return renamed.entrySet().stream()
                 .filter(rename -> Plan.isWithin(path, rename.getKey()))
-                .map(rename -> rename.getValue() + path.substring(rename.getKey().length()))
+                .map(rename ->
+                        rename.getValue() + path.substring(rename.getKey().length()))
                 .findFirst()
                 .orElse(path);
     }
@@ -85,7 +92,9 @@ public final class Renames {
     static void dropStale(JsonNode before, JsonNode after) {
         Outline outline = new Outline(after);
         for (Part part : outline.owners()) {
-            if (outline.formerPath(part).flatMap(former -> outline.like(part, former)).isPresent()
+            if (outline.formerPath(part)
+                            .flatMap(former -> outline.like(part, former))
+                            .isPresent()
                     && Trees.get(after, part.at()) instanceof ObjectNode body
                     && body.path("was").equals(Trees.get(before, part.at()).path("was"))) {
                 body.remove("was");
@@ -100,7 +109,8 @@ public final class Renames {
         Outline then = new Outline(result);
         for (Part part : now.owners()) {
             Optional<Part> former = now.formerPath(part)
-                    .filter(path -> now.like(part, path).isEmpty() && then.like(part, part.path()).isEmpty())
+                    .filter(path -> now.like(part, path).isEmpty()
+                            && then.like(part, part.path()).isEmpty())
                     .flatMap(path -> then.like(part, path));
             if (former.isPresent() && Trees.get(result, former.get().at()) instanceof ObjectNode body) {
                 forgetWithin(former.get().path(), then, result);

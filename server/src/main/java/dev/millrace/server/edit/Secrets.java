@@ -30,7 +30,8 @@ public final class Secrets {
     public static final String MASK = "********";
 
     private static final String WORDS = "password|passwd|passphrase|pwd|secret|token|credential|api[._-]?key";
-    private static final Pattern SECRET_KEY = Pattern.compile("(?i)" + WORDS + "|authorization|jaas|(access|account|private)[._-]?key");
+    private static final Pattern SECRET_KEY =
+            Pattern.compile("(?i)" + WORDS + "|authorization|jaas|(access|account|private)[._-]?key");
     private static final Pattern INSIDE = Pattern.compile("(?i)(?:" + WORDS + ")\\w{0,20}"
             + "(?:=(?![=$])(\\{[^}]*}|\"[^\"\\n]*\"|'[^'\\n]*'|[^&;\\s\"']+)|[\"']?\\s{0,3}[:=]\\s{0,3}(\"[^\"\\n]+\"|'[^'\\n]+'))"
             + "|://[^/:@;?\\s]*:([^/;?\\s]+)@|:(?:thin|oci):\\w+/([^/;?\\s]+)@");
@@ -117,13 +118,20 @@ public final class Secrets {
     }
 
     private void component(JsonNode body) {
-        record(catalog.find(body.path("type").asText()).map(type -> Setting.allOf(type.settings())).orElse(List.of()), body);
+        record(
+                catalog.find(body.path("type").asText())
+                        .map(type -> Setting.allOf(type.settings()))
+                        .orElse(List.of()),
+                body);
     }
 
     private void record(List<Setting> settings, JsonNode body) {
         for (Map.Entry<String, JsonNode> field : body.properties()) {
-            Optional<Setting> setting = settings.stream().filter(each -> each.name().equals(field.getKey())).findFirst();
-            setting.ifPresentOrElse(known -> value(known.shape(), field.getValue()), () -> unknown(field.getKey(), field.getValue()));
+            Optional<Setting> setting = settings.stream()
+                    .filter(each -> each.name().equals(field.getKey()))
+                    .findFirst();
+            setting.ifPresentOrElse(
+                    known -> value(known.shape(), field.getValue()), () -> unknown(field.getKey(), field.getValue()));
         }
     }
 
@@ -157,7 +165,8 @@ public final class Secrets {
             hide(value);
         } else {
             String shown = maskInside(value.asText(), secretParameters);
-            if (!shown.equals(value.asText()) || (shown.contains(MASK) && INSIDE.matcher(shown).find())) {
+            if (!shown.equals(value.asText())
+                    || (shown.contains(MASK) && INSIDE.matcher(shown).find())) {
                 masks.putIfAbsent(value, new TextNode(shown));
             }
         }
@@ -176,14 +185,16 @@ public final class Secrets {
             while (found.group(group) == null) {
                 group++;
             }
-            return Matcher.quoteReplacement(isOnlyParameters(found.group(group).replaceAll("^[\"']|[\"']$", ""), used)
-                    ? found.group()
-                    : around(found, group));
+            return Matcher.quoteReplacement(
+                    isOnlyParameters(found.group(group).replaceAll("^[\"']|[\"']$", ""), used)
+                            ? found.group()
+                            : around(found, group));
         });
     }
 
     private static String around(MatchResult found, int group) {
-        return found.group().substring(0, found.start(group) - found.start()) + MASK
+        return found.group().substring(0, found.start(group) - found.start())
+                + MASK
                 + found.group().substring(found.end(group) - found.start());
     }
 

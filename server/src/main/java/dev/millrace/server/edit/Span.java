@@ -39,7 +39,9 @@ record Span(Kind kind, int start, int end, boolean braced, String value, String 
         int[] offsets = IntStream.rangeClosed(0, text.length())
                 .filter(i -> i == text.length() || !Character.isLowSurrogate(text.charAt(i)))
                 .toArray();
-        LoadSettings settings = LoadSettings.builder().setCodePointLimit(YamlReader.MAX_CHARACTERS).build();
+        LoadSettings settings = LoadSettings.builder()
+                .setCodePointLimit(YamlReader.MAX_CHARACTERS)
+                .build();
         Iterator<Event> events = new Parse(settings).parseString(text).iterator();
         while (events.hasNext()) {
             if (events.next() instanceof MappingStartEvent top) {
@@ -52,7 +54,10 @@ record Span(Kind kind, int start, int end, boolean braced, String value, String 
     private static Span read(Event event, Iterator<Event> events, String text, IntUnaryOperator offsets) {
         int start = offsets.applyAsInt(event.getStartMark().orElseThrow().getIndex());
         int end = offsets.applyAsInt(event.getEndMark().orElseThrow().getIndex());
-        String anchor = ((NodeEvent) event).getAnchor().map(name -> "&" + name.getValue()).orElse("");
+        String anchor = ((NodeEvent) event)
+                .getAnchor()
+                .map(name -> "&" + name.getValue())
+                .orElse("");
         if (event instanceof ScalarEvent scalar) {
             while (end > start && Character.isWhitespace(text.charAt(end - 1))) {
                 end--;

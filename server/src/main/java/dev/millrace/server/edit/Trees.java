@@ -69,10 +69,13 @@ public final class Trees {
     }
 
     /** A copy with each single value replaced. */
-    public static JsonNode mapValues(JsonNode tree, List<String> at, BiFunction<List<String>, JsonNode, JsonNode> change) {
+    public static JsonNode mapValues(
+            JsonNode tree, List<String> at, BiFunction<List<String>, JsonNode, JsonNode> change) {
         if (tree.isObject()) {
             ObjectNode copy = mapping();
-            tree.properties().forEach(each -> copy.set(each.getKey(), mapValues(each.getValue(), inside(at, each.getKey()), change)));
+            tree.properties()
+                    .forEach(each ->
+                            copy.set(each.getKey(), mapValues(each.getValue(), inside(at, each.getKey()), change)));
             return copy;
         } else if (tree.isArray()) {
             ArrayNode copy = mapping().arrayNode();
@@ -139,5 +142,4 @@ public final class Trees {
             places.add(at);
         }
     }
-
 }

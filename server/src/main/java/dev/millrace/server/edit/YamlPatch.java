@@ -60,7 +60,9 @@ public final class YamlPatch {
             if (current.isEmpty()) {
                 break;
             }
-            if (round == 0 ? Trees.identical(current.get(), target) : current.get().equals(target)) {
+            if (round == 0
+                    ? Trees.identical(current.get(), target)
+                    : current.get().equals(target)) {
                 return Optional.of(text);
             }
             text = new YamlPatch(text.isEmpty() || text.endsWith("\n") ? text : text + "\n", round == 0)
@@ -80,7 +82,11 @@ public final class YamlPatch {
         int from = 0;
         for (int i = 0; i <= scalars.size(); i++) {
             int to = i < scalars.size() ? scalars.get(i).start() : text.length();
-            for (MatchResult comment : Pattern.compile("#.*").matcher(text).region(from, to).results().toList()) {
+            for (MatchResult comment : Pattern.compile("#.*")
+                    .matcher(text)
+                    .region(from, to)
+                    .results()
+                    .toList()) {
                 patch.splices.add(new Splice(comment.start(), comment.end(), change.apply(comment.group())));
             }
             from = i < scalars.size() ? scalars.get(i).end() : to;
@@ -94,7 +100,8 @@ public final class YamlPatch {
             return text + write(target);
         }
         if (!patchInside(top.get(), current, target)) {
-            splices.add(new Splice(top.get().start(), top.get().end(), write(target).stripTrailing()));
+            splices.add(
+                    new Splice(top.get().start(), top.get().end(), write(target).stripTrailing()));
         }
         return spliced();
     }
@@ -124,7 +131,8 @@ public final class YamlPatch {
         }
         List<Entry> entries = new ArrayList<>();
         for (int i = 0; i < span.children().size(); i += mapping ? 2 : 1) {
-            entries.add(new Entry(mapping ? span.children().get(i) : null, span.children().get(mapping ? i + 1 : i)));
+            entries.add(new Entry(
+                    mapping ? span.children().get(i) : null, span.children().get(mapping ? i + 1 : i)));
         }
         if (mapping && entries.stream().anyMatch(this::hasExplicitKey)) {
             return false;
@@ -141,7 +149,11 @@ public final class YamlPatch {
             if (each.entry() >= 0 && !MERGE.equals(each.key())) {
                 Entry entry = entries.get(each.entry());
                 Span key = entry.key();
-                patchEntry(entry, key == null ? current.path(each.entry()) : current.path(key.value()), each, span.braced());
+                patchEntry(
+                        entry,
+                        key == null ? current.path(each.entry()) : current.path(key.value()),
+                        each,
+                        span.braced());
             }
         }
         insert(entries, wanted, span.braced());
@@ -162,15 +174,21 @@ public final class YamlPatch {
             wanted.add(new Wanted(MERGE, target, keys.indexOf(MERGE)));
         }
         // Order means something in a setting such as a list of routes, and nothing among settings or processors.
-        boolean ordered = !inherits && !target.has("type") && target.valueStream().allMatch(JsonNode::isValueNode);
+        boolean ordered =
+                !inherits && !target.has("type") && target.valueStream().allMatch(JsonNode::isValueNode);
         int last = -1;
         for (Map.Entry<String, JsonNode> each : target.properties()) {
             String key = each.getKey();
             int entry = written.getOrDefault(key, -1);
-            if (entry < 0 && inherits && current.has(key) && (firstRound || current.get(key).equals(each.getValue()))) {
+            if (entry < 0
+                    && inherits
+                    && current.has(key)
+                    && (firstRound || current.get(key).equals(each.getValue()))) {
                 continue;
             }
-            if (entry < 0 && last + 1 < keys.size() && !target.has(keys.get(last + 1))
+            if (entry < 0
+                    && last + 1 < keys.size()
+                    && !target.has(keys.get(last + 1))
                     && isRenamed(current.path(keys.get(last + 1)), each.getValue())) {
                 entry = last + 1;
             }
@@ -185,7 +203,8 @@ public final class YamlPatch {
     }
 
     private static boolean isRenamed(JsonNode before, JsonNode after) {
-        return before.equals(after) || (before.isObject() && after.has("was") && before.path("type").equals(after.path("type")));
+        return before.equals(after)
+                || (before.isObject() && after.has("was") && before.path("type").equals(after.path("type")));
     }
 
     private static List<Wanted> alignItems(JsonNode current, JsonNode target) {
@@ -195,13 +214,15 @@ public final class YamlPatch {
             head++;
         }
         int tail = 0;
-        while (head + tail < shorter && current.get(current.size() - 1 - tail).equals(target.get(target.size() - 1 - tail))) {
+        while (head + tail < shorter
+                && current.get(current.size() - 1 - tail).equals(target.get(target.size() - 1 - tail))) {
             tail++;
         }
         List<Wanted> wanted = new ArrayList<>();
         for (int i = 0; i < target.size(); i++) {
             int unshifted = i < shorter - tail ? i : -1;
-            wanted.add(new Wanted(null, target.get(i), i >= target.size() - tail ? i + current.size() - target.size() : unshifted));
+            wanted.add(new Wanted(
+                    null, target.get(i), i >= target.size() - tail ? i + current.size() - target.size() : unshifted));
         }
         return wanted;
     }
@@ -230,8 +251,13 @@ public final class YamlPatch {
         } else {
             // A comment behind the old value stays on the key's line.
             int end = text.indexOf('\n', value.end());
-            splices.add(new Splice(key.end(), end, (": " + anchor).stripTrailing() + lines.substring(0, firstBreak)
-                    + text.substring(value.end(), end) + lines.substring(firstBreak)));
+            splices.add(new Splice(
+                    key.end(),
+                    end,
+                    (": " + anchor).stripTrailing()
+                            + lines.substring(0, firstBreak)
+                            + text.substring(value.end(), end)
+                            + lines.substring(firstBreak)));
         }
     }
 
@@ -247,7 +273,9 @@ public final class YamlPatch {
             Entry first = entries.get(0);
             if (braced) {
                 String added = (name + " " + inline(each.value())).strip();
-                int position = previous < 0 ? first.start() : entries.get(previous).value().end();
+                int position = previous < 0
+                        ? first.start()
+                        : entries.get(previous).value().end();
                 splices.add(new Splice(position, position, previous < 0 ? added + ", " : ", " + added));
             } else {
                 int column = column(first);
@@ -273,7 +301,8 @@ public final class YamlPatch {
             } else if (i < lastKept) {
                 splices.add(new Splice(entry.start(), entries.get(i + 1).start(), ""));
             } else {
-                splices.add(new Splice(entries.get(i - 1).value().end(), entry.value().end(), ""));
+                splices.add(new Splice(
+                        entries.get(i - 1).value().end(), entry.value().end(), ""));
             }
         }
     }
@@ -285,7 +314,8 @@ public final class YamlPatch {
         if (!firstRound || lines.endsWith("\n...\n")) {
             return " " + inline(value);
         }
-        return lines.substring(lines.indexOf(':') + 1, lines.length() - 1).replaceAll("\n(?!\n)", "\n" + " ".repeat(column));
+        return lines.substring(lines.indexOf(':') + 1, lines.length() - 1)
+                .replaceAll("\n(?!\n)", "\n" + " ".repeat(column));
     }
 
     private static String inline(JsonNode value) {

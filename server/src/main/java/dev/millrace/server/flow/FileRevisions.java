@@ -35,7 +35,8 @@ public final class FileRevisions implements RevisionStore {
     @Override
     public Optional<RevisionText> get(long number) throws IOException {
         try {
-            return Optional.of(Json.MAPPER.readValue(Files.readString(folder.resolve(number + SUFFIX)), RevisionText.class));
+            return Optional.of(
+                    Json.MAPPER.readValue(Files.readString(folder.resolve(number + SUFFIX)), RevisionText.class));
         } catch (NoSuchFileException none) {
             return Optional.empty();
         }
@@ -43,6 +44,7 @@ public final class FileRevisions implements RevisionStore {
 
     @Override
     public void add(RevisionText revision) throws IOException {
-        PrivateFile.write(folder.resolve(revision.revision().number() + SUFFIX), Json.MAPPER.writeValueAsString(revision));
+        PrivateFile.write(
+                folder.resolve(revision.revision().number() + SUFFIX), Json.MAPPER.writeValueAsString(revision));
     }
 }

@@ -165,7 +165,9 @@ public final class FlowKeeper {
             throw ApiException.badField("name", "'name' must be a file's name, with no folder, that ends in '.yaml'.");
         }
         Path target = file().resolveSibling(
-                name != null ? name : file().getFileName().toString().replaceFirst("(\\.\\w+)?(\\.gz)?$", ".yaml"));
+                        name != null
+                                ? name
+                                : file().getFileName().toString().replaceFirst("(\\.\\w+)?(\\.gz)?$", ".yaml"));
         if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
             throw ApiException.refused(target + " exists. Choose another name.");
         }
@@ -183,8 +185,11 @@ public final class FlowKeeper {
 
     private static void requireEditable(Version version) {
         if (!version.isEditable()) {
-            throw new ApiException(409, "not-editable",
-                    version.source().file() + " is a Flume or NiFi file, which is never written to. Save the flow as YAML first.");
+            throw new ApiException(
+                    409,
+                    "not-editable",
+                    version.source().file()
+                            + " is a Flume or NiFi file, which is never written to. Save the flow as YAML first.");
         }
     }
 
@@ -195,11 +200,13 @@ public final class FlowKeeper {
             return;
         }
         if (following == Following.IGNORES_FILE) {
-            throw ApiException.refused(file() + " has changed since it was loaded, and the node does not reload it. Restart the node first.");
+            throw ApiException.refused(file()
+                    + " has changed since it was loaded, and the node does not reload it. Restart the node first.");
         }
         reload();
         if (!fileFaults.isEmpty()) {
-            throw ApiException.refused(file() + " was changed by hand and cannot be run. Mend it first.\n" + String.join("\n", fileFaults));
+            throw ApiException.refused(file() + " was changed by hand and cannot be run. Mend it first.\n"
+                    + String.join("\n", fileFaults));
         }
         requireEditable(current());
     }

@@ -59,6 +59,7 @@ final class FlowProblems {
                 .map(FlowProblem::message)
                 .findFirst()
                 .orElse("");
-        return new ApiException(422, new ApiError("invalid-flow", "The flow would be invalid. " + first, null, problems, null));
+        return new ApiException(
+                422, new ApiError("invalid-flow", "The flow would be invalid. " + first, null, problems, null));
     }
 }

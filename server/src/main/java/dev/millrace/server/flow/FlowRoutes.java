@@ -1,22 +1,22 @@
 package dev.millrace.server.flow;
 
 import dev.millrace.api.Log;
-import java.nio.file.Path;
-import java.util.function.Function;
-import dev.millrace.server.http.Call;
-import dev.millrace.server.edit.Outline;
-import dev.millrace.server.flow.RevisionRoutes.RevisionNumber;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.flow.yaml.YamlReader;
 import dev.millrace.server.edit.Edit;
+import dev.millrace.server.edit.Outline;
 import dev.millrace.server.flow.FlowView.Point;
+import dev.millrace.server.flow.RevisionRoutes.RevisionNumber;
 import dev.millrace.server.http.ApiError.FlowProblem;
 import dev.millrace.server.http.ApiException;
+import dev.millrace.server.http.Call;
 import dev.millrace.server.http.None;
 import dev.millrace.server.http.Role;
 import dev.millrace.server.http.Route;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The routes that show and edit the flow. */
@@ -33,10 +33,16 @@ public final class FlowRoutes {
     private final Positions positions;
 
     /** Changes to fields, which are made all together or not at all. */
-    public record FlowEdits(@Doc(BASE) long base, List<Edit> edits, @Doc(MESSAGE) @Nullable String message) {}
+    public record FlowEdits(
+            @Doc(BASE) long base,
+            List<Edit> edits,
+            @Doc(MESSAGE) @Nullable String message) {}
 
     /** The whole flow. A masked secret keeps its value. */
-    public record FlowText(@Doc(BASE) long base, String text, @Doc(MESSAGE) @Nullable String message) {}
+    public record FlowText(
+            @Doc(BASE) long base,
+            String text,
+            @Doc(MESSAGE) @Nullable String message) {}
 
     /** A change to check, given as {@code text} or as {@code edits}. */
     public record FlowDraft(long base, @Nullable String text, List<Edit> edits) {}
@@ -45,18 +51,22 @@ public final class FlowRoutes {
     public record FlowCheck(
             @Doc("False if any problem is an error.") boolean ok,
             List<FlowProblem> problems,
-            @Doc("The YAML that would be written, with secrets masked.") String text) {}
+
+            @Doc("The YAML that would be written, with secrets masked.")
+            String text) {}
 
     /** Where to save a Flume or NiFi flow. */
     public record SaveAsYaml(
-            @Doc("A new file beside the flow's. By default its name, ending in `.yaml`.") @Nullable String name) {}
+            @Doc("A new file beside the flow's. By default its name, ending in `.yaml`.") @Nullable
+            String name) {}
 
     /** Nodes that were moved. */
     public record Moves(
             @Doc("By the path of a processor.") Map<String, Point> processors,
             @Doc("By the path of a group.") Map<String, Point> groups,
-            @Doc("The path of a group whose nodes first go back to where the file, or the layout, puts them.")
-            @Nullable String reset) {}
+
+            @Doc("The path of a group whose nodes first go back to where the file, or the layout, puts them.") @Nullable
+            String reset) {}
 
     public FlowRoutes(FlowKeeper keeper, Path data, Log log) {
         this.keeper = keeper;
@@ -66,27 +76,66 @@ public final class FlowRoutes {
 
     public List<Route<?, ?>> routes() {
         return List.of(
-                Route.get("/flow", Role.VIEWER, "Gives the running flow.", None.class, FlowView.class,
+                Route.get(
+                        "/flow",
+                        Role.VIEWER,
+                        "Gives the running flow.",
+                        None.class,
+                        FlowView.class,
                         (none, call) -> view(keeper.current())),
-                Route.patch("/flow", Role.ADMIN, "Changes fields of the flow.", FlowEdits.class, FlowView.class,
+                Route.patch(
+                        "/flow",
+                        Role.ADMIN,
+                        "Changes fields of the flow.",
+                        FlowEdits.class,
+                        FlowView.class,
                         (change, call) -> save(editor.edits(change.base(), change.edits()), change.message(), call)),
-                Route.put("/flow", Role.ADMIN, "Replaces the flow's text.", FlowText.class, FlowView.class,
-                        (change, call) -> save(editor.text(change.base(), change.text()), change.message(), call))
+                Route.put(
+                                "/flow",
+                                Role.ADMIN,
+                                "Replaces the flow's text.",
+                                FlowText.class,
+                                FlowView.class,
+                                (change, call) ->
+                                        save(editor.text(change.base(), change.text()), change.message(), call))
                         .withBodyUpTo(LARGEST_FLOW),
-                Route.post("/flow/check", Role.ADMIN, "Checks a change, and saves nothing.", FlowDraft.class,
-                        FlowCheck.class, (draft, call) -> check(draft))
+                Route.post(
+                                "/flow/check",
+                                Role.ADMIN,
+                                "Checks a change, and saves nothing.",
+                                FlowDraft.class,
+                                FlowCheck.class,
+                                (draft, call) -> check(draft))
                         .withBodyUpTo(LARGEST_FLOW),
-                Route.post("/flow/save-as-yaml", Role.ADMIN, "Writes a Flume or NiFi flow as YAML, and runs that file.",
-                        SaveAsYaml.class, FlowView.class,
-                        (save, call) -> view(keeper.saveAsYaml(save.name(), call.caller().name()))),
-                Route.put("/flow/positions", Role.OPERATOR, "Keeps nodes where they were moved to.", Moves.class,
-                        None.class, (moves, call) -> move(moves)),
-                Route.post("/flow/revisions/{number}/restore", Role.ADMIN, "Makes the flow what it was in a revision.",
-                        RevisionNumber.class, FlowView.class,
-                        (past, call) -> save(editor.restoring(past.number()), "Restore revision " + past.number(), call)),
-                Route.post("/flow/revisions/{number}/undo", Role.ADMIN,
+                Route.post(
+                        "/flow/save-as-yaml",
+                        Role.ADMIN,
+                        "Writes a Flume or NiFi flow as YAML, and runs that file.",
+                        SaveAsYaml.class,
+                        FlowView.class,
+                        (save, call) -> view(
+                                keeper.saveAsYaml(save.name(), call.caller().name()))),
+                Route.put(
+                        "/flow/positions",
+                        Role.OPERATOR,
+                        "Keeps nodes where they were moved to.",
+                        Moves.class,
+                        None.class,
+                        (moves, call) -> move(moves)),
+                Route.post(
+                        "/flow/revisions/{number}/restore",
+                        Role.ADMIN,
+                        "Makes the flow what it was in a revision.",
+                        RevisionNumber.class,
+                        FlowView.class,
+                        (past, call) ->
+                                save(editor.restoring(past.number()), "Restore revision " + past.number(), call)),
+                Route.post(
+                        "/flow/revisions/{number}/undo",
+                        Role.ADMIN,
                         "Takes back what one revision changed, and keeps later changes.",
-                        RevisionNumber.class, FlowView.class,
+                        RevisionNumber.class,
+                        FlowView.class,
                         (past, call) -> save(editor.undoing(past.number()), "Undo revision " + past.number(), call)));
     }
 

@@ -11,11 +11,19 @@ import org.jspecify.annotations.Nullable;
 public record FlowView(
         long revision,
         String file,
-        @Doc("False for a Flume or NiFi file, which must be saved as YAML before it can be edited.") boolean editable,
-        @Doc("The YAML, with secrets masked. For a Flume or NiFi file, its translation.") String text,
+
+        @Doc("False for a Flume or NiFi file, which must be saved as YAML before it can be edited.")
+        boolean editable,
+
+        @Doc("The YAML, with secrets masked. For a Flume or NiFi file, its translation.")
+        String text,
+
         @Doc("The same as a tree, in which every value is text. Each `at` is a list of keys into it.")
         JsonNode definition,
-        @Doc("Each before those inside it. The first is the flow itself, whose path is empty.") List<FlowGroup> groups,
+
+        @Doc("Each before those inside it. The first is the flow itself, whose path is empty.")
+        List<FlowGroup> groups,
+
         List<FlowTemplate> templates,
         List<FlowProcessor> processors,
         List<FlowConnection> connections,
@@ -23,6 +31,7 @@ public record FlowView(
         List<FlowParameter> parameters,
         List<FlowLabel> labels,
         @Doc("The warnings and notes of the running flow.") List<FlowProblem> problems,
+
         @Doc("If the file was changed by hand and could not be loaded: why. Edits are refused until it is mended.")
         List<String> fileFaults) {
 
@@ -36,7 +45,10 @@ public record FlowView(
             @Nullable String parent,
             @Nullable String template,
             List<String> at,
-            @Doc("Where its processors, services and groups are written: `at`, or its template.") List<String> body,
+
+            @Doc("Where its processors, services and groups are written: `at`, or its template.")
+            List<String> body,
+
             @Nullable Point position) {}
 
     /** A template, and the paths of the groups that use it. */
@@ -50,7 +62,10 @@ public record FlowView(
             String type,
             List<String> at,
             List<String> relationships,
-            @Doc("The relationships that nothing takes, and whose FlowFiles wait as failures.") List<String> kept,
+
+            @Doc("The relationships that nothing takes, and whose FlowFiles wait as failures.")
+            List<String> kept,
+
             boolean disabled,
             Guarantee guarantee,
             @Nullable Point position) {}
@@ -67,7 +82,9 @@ public record FlowView(
             String name,
             String group,
             List<String> at,
-            @Doc("True if `--param` sets it, which wins over the file.") boolean given) {}
+
+            @Doc("True if `--param` sets it, which wins over the file.")
+            boolean given) {}
 
     /** A note on the canvas. */
     public record FlowLabel(

@@ -59,24 +59,28 @@ final class History {
             maskings.put(latest, same.masking());
             return same;
         }
-        Version next = new Version(latest + 1, source, same.yaml(), same.tree(), same.shownText(), same.shown(), same.masking());
+        Version next = new Version(
+                latest + 1, source, same.yaml(), same.tree(), same.shownText(), same.shown(), same.masking());
         return keep(next, FlowKeeper.FILE, last.isEmpty() ? "Start" : describe(before, next.shown()));
     }
 
     /** Notes the flow that runs after another. */
     Version follow(Version previous, FlowSource source, String author, @Nullable String message) {
-        if (source.yaml(loader).equals(previous.yaml()) && source.file().equals(previous.source().file())) {
+        if (source.yaml(loader).equals(previous.yaml())
+                && source.file().equals(previous.source().file())) {
             return version(previous.number(), source, previous.shown());
         }
         Version next = version(previous.number() + 1, source, previous.shown());
-        return keep(next, author, message == null || message.isBlank() ? describe(previous.tree(), next.tree()) : message);
+        return keep(
+                next, author, message == null || message.isBlank() ? describe(previous.tree(), next.tree()) : message);
     }
 
     Optional<RevisionText> find(long number) {
         try {
             return unstored.containsKey(number) ? Optional.of(unstored.get(number)) : store.get(number);
         } catch (IOException e) {
-            log.warn("Cannot read revision " + number + " of the flow: " + e.getClass().getSimpleName());
+            log.warn("Cannot read revision " + number + " of the flow: "
+                    + e.getClass().getSimpleName());
             return Optional.empty();
         }
     }
@@ -86,13 +90,17 @@ final class History {
         RevisionText kept = find(number)
                 .orElseThrow(() -> ApiException.notFound(
                         "There is no revision " + number + ". The running one is " + running.number() + "."));
-        JsonNode shown = number == running.number() ? running.shown() : Trees.parse(kept.text()).orElseGet(Trees::mapping);
+        JsonNode shown = number == running.number()
+                ? running.shown()
+                : Trees.parse(kept.text()).orElseGet(Trees::mapping);
         return new Past(kept, shown, maskings.getOrDefault(number, running.masking()));
     }
 
     /** The text of a flow that is not saved, as it may be shown, or "" if it is not YAML. */
     String masked(FlowSource draft, Version running) {
-        return Trees.parse(draft.yaml(loader)).isEmpty() ? "" : version(0, draft, running.shown()).shownText();
+        return Trees.parse(draft.yaml(loader)).isEmpty()
+                ? ""
+                : version(0, draft, running.shown()).shownText();
     }
 
     private Version version(long number, FlowSource source, JsonNode earlier) {
@@ -105,7 +113,12 @@ final class History {
 
     private Version keep(Version version, String author, String message) {
         RevisionText kept = new RevisionText(
-                new Revision(version.number(), clock.instant(), author, message, version.source().file().toString()),
+                new Revision(
+                        version.number(),
+                        clock.instant(),
+                        author,
+                        message,
+                        version.source().file().toString()),
                 version.shownText());
         maskings.put(version.number(), version.masking());
         try {
@@ -124,10 +137,13 @@ final class History {
         }
         String named = places.stream()
                 .limit(MOST_NAMED)
-                .map(at -> (Trees.get(before, at).isMissingNode() ? "add " : Trees.get(after, at).isMissingNode() ? "remove " : "change ")
+                .map(at -> (Trees.get(before, at).isMissingNode()
+                                ? "add "
+                                : Trees.get(after, at).isMissingNode() ? "remove " : "change ")
                         + String.join(".", at))
                 .collect(Collectors.joining(", "));
-        return Character.toUpperCase(named.charAt(0)) + named.substring(1)
+        return Character.toUpperCase(named.charAt(0))
+                + named.substring(1)
                 + (places.size() > MOST_NAMED ? ", and " + (places.size() - MOST_NAMED) + " more" : "");
     }
 }

@@ -7,6 +7,9 @@ import java.time.Instant;
 public record Revision(
         long number,
         Instant time,
-        @Doc("A user's name, or `file` for a change that was made to the file itself.") String author,
+
+        @Doc("A user's name, or `file` for a change that was made to the file itself.")
+        String author,
+
         String message,
         String file) {}

@@ -26,7 +26,9 @@ public final class RevisionRoutes {
 
     /** A page of the history. */
     public record RevisionQuery(
-            @Doc("Lists only revisions before this one.") @Min("1") @Nullable Long before,
+            @Doc("Lists only revisions before this one.") @Min("1") @Nullable
+            Long before,
+
             @Default("50") @Min("1") @Max("500") int limit) {}
 
     /** Revisions, the newest first. */
@@ -38,14 +40,22 @@ public final class RevisionRoutes {
     /** Two revisions to compare. */
     public record DiffQuery(
             @Doc("0 is the empty flow.") @Min("0") long from,
-            @Doc("By default, the running revision.") @Nullable Long to) {}
+
+            @Doc("By default, the running revision.") @Nullable
+            Long to) {}
 
     /** How two revisions differ. */
     public record FlowDiff(
-            long from, long to, List<FieldChange> changes, @Doc("A unified diff of their YAML.") String unified) {}
+            long from,
+            long to,
+            List<FieldChange> changes,
+            @Doc("A unified diff of their YAML.") String unified) {}
 
     /** A field that differs. A side on which it does not exist is left out. */
-    public record FieldChange(List<String> at, @Nullable JsonNode before, @Nullable JsonNode after) {}
+    public record FieldChange(
+            List<String> at,
+            @Nullable JsonNode before,
+            @Nullable JsonNode after) {}
 
     public RevisionRoutes(FlowKeeper keeper) {
         this.keeper = keeper;
@@ -53,12 +63,28 @@ public final class RevisionRoutes {
 
     public List<Route<?, ?>> routes() {
         return List.of(
-                Route.get("/flow/revisions", Role.VIEWER, "Lists the flow's revisions.", RevisionQuery.class,
-                        RevisionList.class, (query, call) -> list(query)),
-                Route.get("/flow/revisions/{number}", Role.VIEWER, "Gives one revision.", RevisionNumber.class,
-                        RevisionText.class, (revision, call) -> past(revision.number()).kept()),
-                Route.get("/flow/diff", Role.VIEWER, "Compares two revisions.", DiffQuery.class, FlowDiff.class,
-                        (query, call) -> compare(query.from(), Objects.requireNonNullElse(query.to(), keeper.revision()))));
+                Route.get(
+                        "/flow/revisions",
+                        Role.VIEWER,
+                        "Lists the flow's revisions.",
+                        RevisionQuery.class,
+                        RevisionList.class,
+                        (query, call) -> list(query)),
+                Route.get(
+                        "/flow/revisions/{number}",
+                        Role.VIEWER,
+                        "Gives one revision.",
+                        RevisionNumber.class,
+                        RevisionText.class,
+                        (revision, call) -> past(revision.number()).kept()),
+                Route.get(
+                        "/flow/diff",
+                        Role.VIEWER,
+                        "Compares two revisions.",
+                        DiffQuery.class,
+                        FlowDiff.class,
+                        (query, call) ->
+                                compare(query.from(), Objects.requireNonNullElse(query.to(), keeper.revision()))));
     }
 
     private RevisionList list(RevisionQuery query) {
@@ -72,17 +98,25 @@ public final class RevisionRoutes {
 
     private FlowDiff compare(long from, long to) {
         Past before = from == 0
-                ? new Past(new RevisionText(new Revision(0, Instant.EPOCH, "", "", ""), ""), Trees.mapping(), new Masking())
+                ? new Past(
+                        new RevisionText(new Revision(0, Instant.EPOCH, "", "", ""), ""),
+                        Trees.mapping(),
+                        new Masking())
                 : past(from);
         Past after = past(to);
         List<String> lines = before.kept().text().lines().toList();
         List<String> unified = UnifiedDiffUtils.generateUnifiedDiff(
-                "revision " + from, "revision " + to, lines, DiffUtils.diff(lines, after.kept().text().lines().toList()), CONTEXT_LINES);
+                "revision " + from,
+                "revision " + to,
+                lines,
+                DiffUtils.diff(lines, after.kept().text().lines().toList()),
+                CONTEXT_LINES);
         return new FlowDiff(
                 from,
                 to,
                 Trees.differences(before.tree(), after.tree()).stream()
-                        .map(at -> new FieldChange(at, Trees.getOrNull(before.shown(), at), Trees.getOrNull(after.shown(), at)))
+                        .map(at -> new FieldChange(
+                                at, Trees.getOrNull(before.shown(), at), Trees.getOrNull(after.shown(), at)))
                         .toList(),
                 String.join("\n", unified));
     }

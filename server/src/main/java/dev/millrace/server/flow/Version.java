@@ -9,7 +9,8 @@ import dev.millrace.server.edit.Masking;
  *
  * @param yaml with LF endings
  */
-record Version(long number, FlowSource source, String yaml, JsonNode tree, String shownText, JsonNode shown, Masking masking) {
+record Version(
+        long number, FlowSource source, String yaml, JsonNode tree, String shownText, JsonNode shown, Masking masking) {
     Plan plan() {
         return source.loaded().plan().orElseThrow();
     }

@@ -55,7 +55,8 @@ final class Canvas {
             }
         }
         String extension = file.substring(file.lastIndexOf('.') + 1);
-        http.contentType(Objects.requireNonNullElse(ContentType.mimeTypeByExtension(extension), ContentType.OCTET_STREAM));
+        http.contentType(
+                Objects.requireNonNullElse(ContentType.mimeTypeByExtension(extension), ContentType.OCTET_STREAM));
         http.header("Content-Security-Policy", POLICY);
         // An asset's name holds a hash of its content.
         http.header("Cache-Control", file.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache");

@@ -72,8 +72,8 @@ final class Exchanges {
         }
         throw caller.role() == Role.ANYONE
                 ? ApiException.unauthorized("Log in first.")
-                : ApiException.forbidden(
-                        "This needs the role " + spelled(route.role()) + ", and yours is " + spelled(caller.role()) + ".");
+                : ApiException.forbidden("This needs the role " + spelled(route.role()) + ", and yours is "
+                        + spelled(caller.role()) + ".");
     }
 
     private static String spelled(Role role) {
@@ -102,7 +102,9 @@ final class Exchanges {
     private static String attachment(String fileName) {
         String name = fileName.substring(Math.max(0, fileName.length() - 200)).replaceAll("[\\p{Cntrl}/\\\\]", "_");
         return "attachment; filename=\"" + name.replaceAll("[^\\w. -]", "_") + "\"; filename*=UTF-8''"
-                + URLEncoder.encode(name, StandardCharsets.UTF_8).replace("+", "%20").replace("*", "%2A");
+                + URLEncoder.encode(name, StandardCharsets.UTF_8)
+                        .replace("+", "%20")
+                        .replace("*", "%2A");
     }
 
     private void fail(Exception fault, Context http) throws IOException {

@@ -63,16 +63,22 @@ public final class OpenApi {
             item.set(route.method().name().toLowerCase(Locale.ROOT), operation(route));
         }
         ObjectNode components = document.putObject("components");
-        components.putObject("securitySchemes").putObject("token").put("type", "http").put("scheme", "bearer");
-        content(components.putObject("responses").putObject("Refusal").put("description", "A fault."), JSON,
+        components
+                .putObject("securitySchemes")
+                .putObject("token")
+                .put("type", "http")
+                .put("scheme", "bearer");
+        content(
+                components.putObject("responses").putObject("Refusal").put("description", "A fault."),
+                JSON,
                 reference(ApiError.class, false));
         components.putObject("schemas").setAll(schemas);
         return document;
     }
 
     private ObjectNode operation(Route<?, ?> route) {
-        ObjectNode operation =
-                object().put("summary", route.summary()).put("x-role", route.role().name().toLowerCase(Locale.ROOT));
+        ObjectNode operation = object().put("summary", route.summary())
+                .put("x-role", route.role().name().toLowerCase(Locale.ROOT));
         if (route.role() == Role.ANYONE) {
             operation.putArray("security");
         }
@@ -87,12 +93,16 @@ public final class OpenApi {
         }
         if (!inBody.isEmpty()) {
             content(
-                    operation.putObject("requestBody").put("required", inBody.stream().anyMatch(Wire.Field::isRequiredInRequest)),
+                    operation
+                            .putObject("requestBody")
+                            .put("required", inBody.stream().anyMatch(Wire.Field::isRequiredInRequest)),
                     JSON,
                     inBody.size() == fields.size() ? reference(route.request(), true) : fields(inBody, true));
         }
         ObjectNode responses = operation.putObject("responses");
-        ObjectNode done = responses.putObject(route.response() == None.class ? "204" : "200").put("description", "Done.");
+        ObjectNode done = responses
+                .putObject(route.response() == None.class ? "204" : "200")
+                .put("description", "Done.");
         if (route.response() == Raw.class) {
             content(done, "*/*", object().put("type", "string").put("format", "binary"));
         } else if (route.response() != None.class) {

@@ -2,10 +2,10 @@ package dev.millrace.server.http;
 
 import dev.millrace.engine.storage.RefusedException;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
-import java.net.Inet4Address;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
@@ -43,7 +43,8 @@ public final class Port implements AutoCloseable {
             return new Port(channel, address.isAnyLocalAddress() ? "127.0.0.1" : host);
         } catch (IOException e) {
             throw new RefusedException(
-                    "Cannot listen on port " + number + " of " + host + " (" + e.getMessage() + "). Choose another.", e);
+                    "Cannot listen on port " + number + " of " + host + " (" + e.getMessage() + "). Choose another.",
+                    e);
         }
     }
 

@@ -95,7 +95,8 @@ final class Requests {
                 throw ApiException.badRequest("The body did not arrive whole.");
             }
         }
-        throw new ApiException(413, "too-large", "The body has more than " + limit + " bytes, which is the limit here.");
+        throw new ApiException(
+                413, "too-large", "The body has more than " + limit + " bytes, which is the limit here.");
     }
 
     /** The parser's own messages quote the body, which may hold a secret. */
@@ -107,9 +108,10 @@ final class Requests {
                     + " levels deep, or has a key or a number that is far too long.");
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
-            throw ApiException.badRequest(
-                    (e.getOriginalMessage().startsWith("Duplicate") ? "The body has a key twice" : "The body is not JSON")
-                            + (at == null ? "." : ": see line " + at.getLineNr() + ", column " + at.getColumnNr() + "."));
+            throw ApiException.badRequest((e.getOriginalMessage().startsWith("Duplicate")
+                            ? "The body has a key twice"
+                            : "The body is not JSON")
+                    + (at == null ? "." : ": see line " + at.getLineNr() + ", column " + at.getColumnNr() + "."));
         } catch (IOException e) {
             throw ApiException.badRequest("The body is not UTF-8 text.");
         }

@@ -21,7 +21,9 @@ final class Values {
         String type = wire instanceof Wire.Scalar scalar ? scalar.jsonType : "";
         if (type.equals("boolean") && text.matches("true|false")) {
             return BooleanNode.valueOf(text.equals("true"));
-        } else if (type.equals("integer") && text.matches("-?\\d{1,19}") && new BigDecimal(text).toBigInteger().bitLength() < Long.SIZE) {
+        } else if (type.equals("integer")
+                && text.matches("-?\\d{1,19}")
+                && new BigDecimal(text).toBigInteger().bitLength() < Long.SIZE) {
             return LongNode.valueOf(Long.parseLong(text));
         } else if (type.equals("number") && text.matches("-?\\d{1,18}(\\.\\d{1,18})?")) {
             return DecimalNode.valueOf(new BigDecimal(text));
@@ -97,11 +99,13 @@ final class Values {
             if (value.hasNonNull(field.name())) {
                 filled.set(field.name(), field(field, value.get(field.name()), place));
             } else if (field.defaultValue().isPresent()) {
-                filled.set(field.name(), parse(field.wire(), field.defaultValue().get()));
+                filled.set(
+                        field.name(), parse(field.wire(), field.defaultValue().get()));
             } else if (field.isRequiredInRequest()) {
                 throw ApiException.badField(place, "The request needs '" + place + "'.");
             } else if (!field.optional()) {
-                filled.set(field.name(), field.wire() instanceof Wire.ListOf ? filled.arrayNode() : filled.objectNode());
+                filled.set(
+                        field.name(), field.wire() instanceof Wire.ListOf ? filled.arrayNode() : filled.objectNode());
             }
         }
         return filled;

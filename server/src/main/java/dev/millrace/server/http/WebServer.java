@@ -72,7 +72,10 @@ public final class WebServer implements AutoCloseable {
         // The gate checks the host's name. Jetty's own check would refuse a command that calls the node by its address.
         gate.tls().ifPresent(keys -> http.addCustomizer(new SecureRequestCustomizer(false)));
         ServerConnector connector = new ServerConnector(
-                server, 1, 1, AbstractConnectionFactory.getFactories(gate.tls().orElse(null), new HttpConnectionFactory(http)));
+                server,
+                1,
+                1,
+                AbstractConnectionFactory.getFactories(gate.tls().orElse(null), new HttpConnectionFactory(http)));
         try {
             port.channel().configureBlocking(true);
             connector.open(port.channel());

@@ -89,7 +89,8 @@ sealed interface Wire {
             boolean wrapped = component.getType().equals(Optional.class);
             Type type = wrapped ? argument(component.getGenericType(), 0) : component.getGenericType();
             boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class)
-                    || List.of(OptionalInt.class, OptionalLong.class, OptionalDouble.class).contains(component.getType());
+                    || List.of(OptionalInt.class, OptionalLong.class, OptionalDouble.class)
+                            .contains(component.getType());
             return new Field(component.getName(), Wire.of(type), wrapped || nullable, component);
         }
 

@@ -46,12 +46,21 @@ public final class ProvenanceRoutes {
     /** What events must have to be found. */
     public record EventSearch(
             @Doc("The earliest time.") @Nullable Instant from,
-            @Doc("The time before which they lie.") @Nullable Instant to,
+
+            @Doc("The time before which they lie.") @Nullable
+            Instant to,
+
             @Doc("The path of a processor.") @Nullable String processor,
             Event.@Nullable Type type,
-            @Doc("The attribute `filename`, or a file that was read or written. " + FILE) @Nullable String filename,
+
+            @Doc("The attribute `filename`, or a file that was read or written. " + FILE) @Nullable
+            String filename,
+
             @Nullable UUID flowFile,
-            @Doc("`NAME=VALUE`, as it is after the event. One that is not indexed is slower.") List<String> attribute,
+
+            @Doc("`NAME=VALUE`, as it is after the event. One that is not indexed is slower.")
+            List<String> attribute,
+
             @Doc("The `next` of the page before.") @Nullable String before,
             @Default("100") @Min("1") @Max("1000") int limit) {}
 
@@ -59,7 +68,9 @@ public final class ProvenanceRoutes {
     public record EventChoice(@Doc(EVENT) String id) {}
 
     /** Names the content on one side of an event. */
-    public record EventContentChoice(@Doc(EVENT) String id, @Doc(SIDE) @Default("output") EventSide side) {}
+    public record EventContentChoice(
+            @Doc(EVENT) String id,
+            @Doc(SIDE) @Default("output") EventSide side) {}
 
     /** Asks for a page of that content. */
     public record EventContentQuery(
@@ -77,7 +88,9 @@ public final class ProvenanceRoutes {
     /** Names either a FlowFile, or something that was written. */
     public record SourcesQuery(
             @Nullable UUID flowFile,
-            @Doc(FILE + " It may also be a folder of rolled files, a table or a topic.") @Nullable String file) {}
+
+            @Doc(FILE + " It may also be a folder of rolled files, a table or a topic.") @Nullable
+            String file) {}
 
     /** Names a file that was read. */
     public record DestinationsQuery(@Doc(FILE) String file) {}

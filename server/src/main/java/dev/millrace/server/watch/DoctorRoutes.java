@@ -27,9 +27,19 @@ public final class DoctorRoutes {
 
     public List<Route<?, ?>> routes() {
         return List.of(
-                Route.get("/doctor", Role.VIEWER, "Says what fills the disk, what holds data up, and what to do.", None.class, Diagnosis.class,
+                Route.get(
+                        "/doctor",
+                        Role.VIEWER,
+                        "Says what fills the disk, what holds data up, and what to do.",
+                        None.class,
+                        Diagnosis.class,
                         (none, call) -> monitor.diagnose()),
-                Route.get("/doctor/bundle", Role.ADMIN, "Downloads a zip archive of diagnostics, with no secrets.", None.class, Raw.class,
+                Route.get(
+                        "/doctor/bundle",
+                        Role.ADMIN,
+                        "Downloads a zip archive of diagnostics, with no secrets.",
+                        None.class,
+                        Raw.class,
                         (none, call) -> Raw.download("millrace-diagnostics.zip", this::bundle)));
     }
 
@@ -43,7 +53,9 @@ public final class DoctorRoutes {
         try (Bundle bundle = new Bundle(out)) {
             bundle.add("doctor.json", json(diagnosis));
             bundle.add("status.json", json(monitor.status()));
-            bundle.add("history.json", json(monitor.timeline(new Subject(Subject.SubjectKind.GROUP, ""), History.LONGEST)));
+            bundle.add(
+                    "history.json",
+                    json(monitor.timeline(new Subject(Subject.SubjectKind.GROUP, ""), History.LONGEST)));
             bundle.add("bulletins.json", json(monitor.bulletins().after(0)));
             bundle.add("alerts.json", json(monitor.alerts()));
             bundle.addSettings(settings);

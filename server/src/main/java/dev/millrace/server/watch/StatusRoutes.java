@@ -35,13 +35,21 @@ public final class StatusRoutes {
     /** Asks for the history of one thing. */
     public record TimelineQuery(
             @Default("group") SubjectKind kind,
-            @Doc("A path, or a connection's id. The group with the empty path is the whole flow.") @Default("") String id,
-            @Doc("How far back. Steps are 10 seconds up to `10m`, a minute up to `1h`, and 10 minutes up to `24h`.") @Default("1h") String span) {}
+
+            @Doc("A path, or a connection's id. The group with the empty path is the whole flow.") @Default("")
+            String id,
+
+            @Doc("How far back. Steps are 10 seconds up to `10m`, a minute up to `1h`, and 10 minutes up to `24h`.")
+            @Default("1h")
+            String span) {}
 
     /** Asks for bulletins. */
     public record BulletinQuery(
-            @Doc("Leaves out those up to this id.") @Default("0") @Min("0") long after,
-            @Doc("Leaves out those from outside this processor, service or group.") @Default("") String path) {}
+            @Doc("Leaves out those up to this id.") @Default("0") @Min("0")
+            long after,
+
+            @Doc("Leaves out those from outside this processor, service or group.") @Default("")
+            String path) {}
 
     /** The last 20 of each component, and 1,000 in all. */
     public record BulletinList(@Doc("Oldest first.") List<Bulletin> bulletins) {}
@@ -57,18 +65,48 @@ public final class StatusRoutes {
 
     public List<Route<?, ?>> routes() {
         return List.of(
-                Route.get("/status", Role.VIEWER, "Gives the figures of every processor, connection, group and destination.", None.class, FlowStatus.class,
+                Route.get(
+                        "/status",
+                        Role.VIEWER,
+                        "Gives the figures of every processor, connection, group and destination.",
+                        None.class,
+                        FlowStatus.class,
                         (none, call) -> monitor.status().withRevision(revision.getAsLong())),
-                Route.get("/history", Role.VIEWER, "Gives up to a day of the figures of one processor, connection or group.", TimelineQuery.class, Timeline.class,
+                Route.get(
+                        "/history",
+                        Role.VIEWER,
+                        "Gives up to a day of the figures of one processor, connection or group.",
+                        TimelineQuery.class,
+                        Timeline.class,
                         (query, call) -> timeline(query)),
-                Route.get("/bulletins", Role.VIEWER, "Lists the last warnings and errors.", BulletinQuery.class, BulletinList.class,
+                Route.get(
+                        "/bulletins",
+                        Role.VIEWER,
+                        "Lists the last warnings and errors.",
+                        BulletinQuery.class,
+                        BulletinList.class,
                         (query, call) -> bulletins(query)),
-                Route.get("/alerts", Role.VIEWER, "Lists the alerts that are up.", None.class, AlertList.class,
+                Route.get(
+                        "/alerts",
+                        Role.VIEWER,
+                        "Lists the alerts that are up.",
+                        None.class,
+                        AlertList.class,
                         (none, call) -> new AlertList(monitor.alerts())),
-                Route.get("/metrics", Role.VIEWER, "Gives the figures in Prometheus's text format.", None.class, Raw.class,
+                Route.get(
+                                "/metrics",
+                                Role.VIEWER,
+                                "Gives the figures in Prometheus's text format.",
+                                None.class,
+                                Raw.class,
                                 (none, call) -> new Raw(Metrics.CONTENT_TYPE, null, out -> Metrics.write(monitor, out)))
                         .atRoot(),
-                Route.get("/health", Role.ANYONE, "Answers 200 while the node can do its work, and otherwise 503. Only a viewer is told why.", None.class, Health.class,
+                Route.get(
+                                "/health",
+                                Role.ANYONE,
+                                "Answers 200 while the node can do its work, and otherwise 503. Only a viewer is told why.",
+                                None.class,
+                                Health.class,
                                 (none, call) -> health(call))
                         .atRoot());
     }
@@ -84,7 +122,8 @@ public final class StatusRoutes {
             throw ApiException.badField("span", "'span' can be at most 24h, but is '" + query.span() + "'.");
         }
         return monitor.timeline(new Subject(query.kind(), query.id()), span)
-                .orElseThrow(() -> ApiException.notFound("The flow has no " + Wording.name(query.kind()) + " '" + query.id() + "'."));
+                .orElseThrow(() -> ApiException.notFound(
+                        "The flow has no " + Wording.name(query.kind()) + " '" + query.id() + "'."));
     }
 
     private BulletinList bulletins(BulletinQuery query) {

@@ -64,14 +64,21 @@ final class FlowSecretsTest {
                     .contains("# rotated in May", "user: visible", "acks: all", "pin: \"#{outer}\"", "pin: *shared")
                     .contains("//me:********@host/db?password=********&ssl=true");
             seen.add(edit(node, 1, set("services.plain.pin", "hush10")).ok().toString());
-            assertThat(edit(node, 1, set("services.plain.pin", "hush11")).refused(409)).doesNotContain("hush");
+            assertThat(edit(node, 1, set("services.plain.pin", "hush11")).refused(409))
+                    .doesNotContain("hush");
             seen.add(edit(node, 1, set("services.plain.pin", "hush11")).text());
-            seen.add(node.api().post("/flow/check", Map.of("base", 2, "edits", List.of(set("services.plain.pin", "hush12")))).text());
-            seen.add(edit(node, 2, remove("services.linked"), remove("services.aliased")).ok().toString());
-            assertThat(node.api().get("/flow/diff?from=1&to=2").ok().get("changes")).hasToString("""
+            seen.add(node.api()
+                    .post("/flow/check", Map.of("base", 2, "edits", List.of(set("services.plain.pin", "hush12"))))
+                    .text());
+            seen.add(edit(node, 2, remove("services.linked"), remove("services.aliased"))
+                    .ok()
+                    .toString());
+            assertThat(node.api().get("/flow/diff?from=1&to=2").ok().get("changes"))
+                    .hasToString("""
                     [{"at":["services","plain","pin"],"before":"********","after":"********"}]""");
             Stream.of("", "/revisions", "/revisions/1", "/revisions/3", "/diff?from=0", "/diff?from=1")
-                    .forEach(path -> seen.add(node.api().get("/flow" + path).ok().toString()));
+                    .forEach(
+                            path -> seen.add(node.api().get("/flow" + path).ok().toString()));
             seen.addAll(node.log());
         }
         try (Stream<Path> kept = Files.list(folder.resolve("data/flow/revisions"))) {
@@ -88,18 +95,22 @@ final class FlowSecretsTest {
     void aMaskThatComesBackKeepsItsSecret() throws IOException {
         Path file = folder.resolve("flow.yaml");
         try (TestNode node = TestNode.start(folder, FLOW, Vault.class)) {
-            replace(node, 1, view(node).text().replace("acks: all", "acks: one")).ok();
+            replace(node, 1, view(node).text().replace("acks: all", "acks: one"))
+                    .ok();
             String expected = FLOW.replace("acks: all", "acks: one");
             assertThat(file).hasContent(expected);
 
-            assertThat(save(node, set("services.plain", view(node).definition().at("/services/plain"))).revision()).isEqualTo(2);
+            assertThat(save(node, set("services.plain", view(node).definition().at("/services/plain")))
+                            .revision())
+                    .isEqualTo(2);
             save(node, remove("services.linked"));
             undo(node, 3).ok();
             assertThat(file).content().contains("pin: hush9");
             save(node, rename("services.plain", "other"));
             assertThat(file).content().contains("  other:\n", "pin: hush5");
 
-            assertThat(edit(node, 5, set("services.other.url", "jdbc:x://elsewhere?password=********")).refused(422))
+            assertThat(edit(node, 5, set("services.other.url", "jdbc:x://elsewhere?password=********"))
+                            .refused(422))
                     .contains("Type the whole value again");
             save(node, remove("services.linked"));
         }

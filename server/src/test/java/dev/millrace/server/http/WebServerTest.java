@@ -89,15 +89,21 @@ final class WebServerTest {
                 Route.get("/orders", Role.VIEWER, "Echoes.", Order.class, Order.class, (order, call) -> order),
                 Route.post("/orders", Role.OPERATOR, "Echoes.", Order.class, Order.class, (order, call) -> order)
                         .withBodyUpTo(1000),
-                Route.delete("/parts/{size}", Role.ADMIN, "Deletes.", Part.class, None.class, (part, call) ->
-                        switch ((int) part.size()) {
+                Route.delete(
+                        "/parts/{size}", Role.ADMIN, "Deletes.", Part.class, None.class, (part, call) -> switch ((int)
+                                part.size()) {
                             case 1 -> throw new UnknownException("No such part.");
                             case 2 -> throw new RefusedException("It is in use.");
                             case 3 -> throw new IllegalStateException("inner detail");
                             default -> None.NONE;
                         }),
-                Route.get("/file", Role.VIEWER, "Downloads.", Download.class, Raw.class, (file, call) ->
-                        Raw.download(file.name(), out -> write(file.failAfter(), out))));
+                Route.get(
+                        "/file",
+                        Role.VIEWER,
+                        "Downloads.",
+                        Download.class,
+                        Raw.class,
+                        (file, call) -> Raw.download(file.name(), out -> write(file.failAfter(), out))));
         Port port = Port.take("127.0.0.1", 0);
         ClassLoader resources = new URLClassLoader(new URL[] {classes.toUri().toURL()}, null);
         server = WebServer.start(port, new Roles(), routes, resources, new RecordedLog("web", LOG));
@@ -129,9 +135,11 @@ final class WebServerTest {
         assertThat(api.get("/orders?name=a%2F%C3%BC&kind=very-large&since=2026-01-31T09:30:00Z&patience=1500")
                         .text())
                 .isEqualTo(expected);
-        assertThat(api.post("/orders", expected.replace("\"count\":5", "\"count\":null")).text())
+        assertThat(api.post("/orders", expected.replace("\"count\":5", "\"count\":null"))
+                        .text())
                 .isEqualTo(expected);
-        assertThat(api.post("/orders", "{\"name\":\"\",\"notes\":{\"a\":null},\"extra\":[1.50]}").text())
+        assertThat(api.post("/orders", "{\"name\":\"\",\"notes\":{\"a\":null},\"extra\":[1.50]}")
+                        .text())
                 .contains("\"notes\":{\"a\":null},\"extra\":[1.50]");
     }
 
@@ -157,7 +165,8 @@ final class WebServerTest {
 
     @Test
     void refusesWhatIsTooLargeOrInTheWrongPlace() {
-        assertThat(api.post("/orders", Map.of("name", "x".repeat(1000))).refused(413)).contains("1000 bytes");
+        assertThat(api.post("/orders", Map.of("name", "x".repeat(1000))).refused(413))
+                .contains("1000 bytes");
         assertThat(api.post("/orders", "[".repeat(500)).refused(400)).contains("128 levels");
         assertThat(api.with("Content-Type", "text/plain").post("/orders", "{}").refused(415))
                 .contains("application/json");
@@ -181,7 +190,8 @@ final class WebServerTest {
     @Test
     void checksTheRoleAndTheOriginBeforeTheBody() {
         assertThat(api.with("Role", "ANYONE").post("/orders", "junk").status()).isEqualTo(401);
-        assertThat(api.with("Role", "VIEWER").post("/orders", "junk").refused(403)).contains("the role operator");
+        assertThat(api.with("Role", "VIEWER").post("/orders", "junk").refused(403))
+                .contains("the role operator");
         assertThat(api.with("Role", "VIEWER").get("/orders?name=a").status()).isEqualTo(200);
         assertThat(root.with("Origin", "http://other.test").get("/").status()).isEqualTo(403);
     }
@@ -208,7 +218,8 @@ final class WebServerTest {
             assertThat(page.text()).isEqualTo("<title>Canvas</title>");
             assertThat(page.header("Content-Type")).startsWith("text/html");
             assertThat(page.header("Content-Security-Policy")).startsWith("default-src 'self'");
-            assertThat(root.get(prefix + "/assets/app-1.js").header("Content-Type")).contains("javascript");
+            assertThat(root.get(prefix + "/assets/app-1.js").header("Content-Type"))
+                    .contains("javascript");
             assertThat(root.get(prefix + "/assets/gone.js").status()).isEqualTo(404);
             assertThat(root.get(prefix + "/api/v1/orders?name=a").status()).isEqualTo(200);
         }
@@ -220,8 +231,8 @@ final class WebServerTest {
     void saysSoWhenTheCanvasIsMissing() {
         Port port = Port.take("127.0.0.1", 0);
         Gate gate = new Roles();
-        try (WebServer bare =
-                WebServer.start(port, gate, List.of(), ClassLoader.getPlatformClassLoader(), new RecordedLog("web", LOG))) {
+        try (WebServer bare = WebServer.start(
+                port, gate, List.of(), ClassLoader.getPlatformClassLoader(), new RecordedLog("web", LOG))) {
             assertThat(bare.routes()).hasSize(1);
             assertThat(new Client(port.address(gate), Map.of()).get("/").text()).contains("The canvas is missing");
             assertThatThrownBy(() -> Port.take("127.0.0.1", port.number())).hasMessageContaining("Choose another.");

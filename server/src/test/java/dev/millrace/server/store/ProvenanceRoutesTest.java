@@ -70,16 +70,20 @@ final class ProvenanceRoutesTest {
 
     @Test
     void saysWhereAFilesRowsWent() {
-        Destinations found = api.get("/provenance/destinations?file=in/day%201.log").as(Destinations.class);
+        Destinations found =
+                api.get("/provenance/destinations?file=in/day%201.log").as(Destinations.class);
 
         assertThat(found.complete()).isTrue();
-        assertThat(found.read()).containsExactly(folder.resolve("in/day 1.log").toUri().toString());
+        assertThat(found.read())
+                .containsExactly(folder.resolve("in/day 1.log").toUri().toString());
         assertThat(found.destinations())
                 .extracting(Destination::fate, Destination::processor, Destination::flowFiles, Destination::bytes)
                 .containsExactlyInAnyOrder(
                         tuple(Fate.SENT, "store", 1L, (long) LINE_BYTES),
                         tuple(Fate.DROPPED, "sort", LINES - 1L, (LINES - 1L) * LINE_BYTES));
-        assertThat(api.get("/provenance/destinations?file=1.log").as(Destinations.class).read())
+        assertThat(api.get("/provenance/destinations?file=1.log")
+                        .as(Destinations.class)
+                        .read())
                 .isEmpty();
     }
 
@@ -98,7 +102,9 @@ final class ProvenanceRoutesTest {
                     .extracting(Sources.Source::processor, Sources.Source::offset, Sources.Source::length)
                     .containsExactly(tuple("read", (long) ERROR_LINE * LINE_BYTES, (long) LINE_BYTES));
         }
-        assertThat(api.get("/provenance/lineage?flowFile=" + sent.flowFile()).as(Lineage.class).events())
+        assertThat(api.get("/provenance/lineage?flowFile=" + sent.flowFile())
+                        .as(Lineage.class)
+                        .events())
                 .extracting(StoredEvent::processor)
                 .containsSubsequence("read", "split", "sort", "name", "store");
     }
@@ -144,11 +150,13 @@ final class ProvenanceRoutesTest {
         assertThat(api.get("/provenance/events?attribute=level").refused(400)).contains("NAME=VALUE");
         assertThat(api.get("/provenance/events?before=x").refused(400)).contains("'x'");
         assertThat(api.get("/provenance/events?limit=1001").refused(400)).contains("limit");
-        assertThat(api.get("/provenance/events?from=2026-02-01T00:00:00Z&to=2026-01-01T00:00:00Z").refused(400))
+        assertThat(api.get("/provenance/events?from=2026-02-01T00:00:00Z&to=2026-01-01T00:00:00Z")
+                        .refused(400))
                 .contains("lies before");
         assertThat(api.get("/provenance/sources").refused(400)).contains("either");
         for (String route : new String[] {"lineage", "sources"}) {
-            assertThat(api.get("/provenance/" + route + "?flowFile=" + new UUID(1, 2)).refused(404))
+            assertThat(api.get("/provenance/" + route + "?flowFile=" + new UUID(1, 2))
+                            .refused(404))
                     .contains("on record");
         }
     }

@@ -45,7 +45,8 @@ final class FusingTest {
         try (TestFlow running = (fused ? flow : flow.unfused()).start().awaitIdle()) {
             for (int step = 0; step < steps; step++) {
                 // The time in calls is the one figure that may differ.
-                result.put("status " + step, running.status("s" + step).toString().replaceAll("callNanos=\\d+", ""));
+                result.put(
+                        "status " + step, running.status("s" + step).toString().replaceAll("callNanos=\\d+", ""));
                 result.put(
                         "captured " + step,
                         running.captured("c" + step).stream()

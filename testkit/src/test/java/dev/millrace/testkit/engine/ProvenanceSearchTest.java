@@ -78,7 +78,9 @@ final class ProvenanceSearchTest {
         Files.delete(data.resolve("queues.witness"));
 
         try (TestFlow flow = fill(3, 1)) {
-            assertThat(all(flow, EventQuery.ALL)).hasSize(6).allMatch(event -> event.time().equals(day(3)));
+            assertThat(all(flow, EventQuery.ALL))
+                    .hasSize(6)
+                    .allMatch(event -> event.time().equals(day(3)));
             assertThat(flow.log()).anyMatch(line -> line.contains("The queues are older than provenance"));
         }
     }

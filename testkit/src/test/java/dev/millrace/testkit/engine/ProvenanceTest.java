@@ -73,8 +73,13 @@ final class ProvenanceTest {
                             "halve FORK > pair DROP",
                             "pair JOIN > pair CLONE");
             Lineage whole = provenance.lineage(oldest(flow, "pair", Type.CLONE).flowFile());
-            assertThat(whole.events()).filteredOn(event -> event.type() == Type.FORK).hasSize(2);
-            assertThat(provenance.details(oldest(flow, "pair", Type.JOIN).id()).input().availability())
+            assertThat(whole.events())
+                    .filteredOn(event -> event.type() == Type.FORK)
+                    .hasSize(2);
+            assertThat(provenance
+                            .details(oldest(flow, "pair", Type.JOIN).id())
+                            .input()
+                            .availability())
                     .isEqualTo(Availability.NONE);
         }
     }
@@ -125,13 +130,15 @@ final class ProvenanceTest {
                     .extracting(Replayed.Copy::processor)
                     .containsExactly("edit", "tag");
             flow.awaitIdle();
-            assertThat(flow.engine().provenance().search(EventQuery.ALL.page(null, 2)).events())
+            assertThat(flow.engine()
+                            .provenance()
+                            .search(EventQuery.ALL.page(null, 2))
+                            .events())
                     .extracting(StoredEvent::processor, StoredEvent::size)
                     .containsExactlyInAnyOrder(tuple("edit", 102L), tuple("tag", 100L));
 
             flow.storage(Policies.of("archive.enabled=false"));
-            await()
-                    .atMost(Duration.ofMinutes(1))
+            await().atMost(Duration.ofMinutes(1))
                     .until(() -> !flow.engine().provenance().details(created).replayable());
             assertThatThrownBy(() -> flow.engine().replay(created))
                     .isInstanceOfSatisfying(

@@ -98,7 +98,9 @@ final class StoragePolicyTest {
         Path first = folder.resolve("first");
         Path second = folder.resolve("second");
         StorageSettings spread = Policies.of(
-                "folders.queues=" + fast, "folders.provenance=" + fast, "folders.content=[" + first + ", " + second + "]");
+                "folders.queues=" + fast,
+                "folders.provenance=" + fast,
+                "folders.content=[" + first + ", " + second + "]");
         try (TestFlow flow = flow().start()) {
             flow.enqueue("kept", SMALL + 0).awaitIdle();
             assertThat(flow.events()).isNotEmpty();
@@ -111,13 +113,18 @@ final class StoragePolicyTest {
             assertThat(segments(first.resolve("content"))).isNotEmpty();
             assertThat(segments(second.resolve("content"))).isNotEmpty();
             flow.crash();
-            assertThat(flow.captured("out")).extracting(each -> each.text().length()).containsExactly(101, 34 * MB);
+            assertThat(flow.captured("out"))
+                    .extracting(each -> each.text().length())
+                    .containsExactly(101, 34 * MB);
         }
 
         try (TestFlow back = flow().start()) {
             assertThat(fast).isEmptyDirectory();
             assertThat(back.captured("out")).hasSize(2);
-            assertThat(back.engine().provenance().search(EventQuery.ALL.at("kept")).events())
+            assertThat(back.engine()
+                            .provenance()
+                            .search(EventQuery.ALL.at("kept"))
+                            .events())
                     .hasSize(2);
         }
     }
@@ -169,12 +176,15 @@ final class StoragePolicyTest {
 
     private static List<Path> segments(Path directory) throws IOException {
         try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.toString().endsWith(".seg")).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(".seg"))
+                    .sorted()
+                    .toList();
         }
     }
 
     private static long du(Path directory) throws IOException {
         Process du = new ProcessBuilder("du", "-s", "-B1", directory.toString()).start();
-        return Long.parseLong(new String(du.getInputStream().readAllBytes(), StandardCharsets.US_ASCII).split("\t", 2)[0]);
+        return Long.parseLong(
+                new String(du.getInputStream().readAllBytes(), StandardCharsets.US_ASCII).split("\t", 2)[0]);
     }
 }

@@ -91,7 +91,8 @@ public final class GetHDFS implements Source, AutoCloseable, Connectable {
 
     @Override
     public void tryConnections(Trials trials) {
-        new PathTrials(trials, stores).existing(directory, AccessMode.READ, keep ? AccessMode.EXECUTE : AccessMode.WRITE);
+        new PathTrials(trials, stores)
+                .existing(directory, AccessMode.READ, keep ? AccessMode.EXECUTE : AccessMode.WRITE);
     }
 
     @Override

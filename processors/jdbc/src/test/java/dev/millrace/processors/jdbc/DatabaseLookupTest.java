@@ -43,7 +43,12 @@ final class DatabaseLookupTest {
             try (Lookup.Session session = lookup.open(Expression.Scope.of(input));
                     InputStream key = input.content().open()) {
                 Optional<Row> row = session.find(new String(key.readAllBytes(), UTF_8));
-                outputs.route(input.with("found", row.map(found -> String.valueOf(found.get("town"))).orElse("nothing")), "success");
+                outputs.route(
+                        input.with(
+                                "found",
+                                row.map(found -> String.valueOf(found.get("town")))
+                                        .orElse("nothing")),
+                        "success");
             }
         }
     }
@@ -52,7 +57,8 @@ final class DatabaseLookupTest {
     void remembersRowsButNotMissesAndKeepsKeysAndNamesOutOfTheSql(@TempDir Path data) throws SQLException {
         try (Connection connection = DriverManager.getConnection(URL);
                 Statement statement = connection.createStatement();
-                TestFlow flow = TestFlow.of("""
+                TestFlow flow =
+                        TestFlow.of("""
                         processors:
                           in: {type: Inject}
                           ask:
@@ -63,11 +69,19 @@ final class DatabaseLookupTest {
                           out: {type: Capture, from: ask}
                         """.formatted(URL), data).with(Ask.class).start()) {
             statement.execute("CREATE TABLE towns(code VARCHAR(20), name VARCHAR(20)) AS VALUES ('a', 'Oslo')");
-            flow.enqueue("in", "a").enqueue("in", "b").enqueue("in", "x' OR '1'='1").awaitIdle();
+            flow.enqueue("in", "a")
+                    .enqueue("in", "b")
+                    .enqueue("in", "x' OR '1'='1")
+                    .awaitIdle();
             statement.execute("UPDATE towns SET name = 'Lima'; INSERT INTO towns VALUES ('b', 'Pune')");
-            flow.enqueue("in", "a").enqueue("in", "b").enqueue("in", "a".getBytes(UTF_8), Map.of("table", "towns WHERE 1=1 --")).awaitIdle();
+            flow.enqueue("in", "a")
+                    .enqueue("in", "b")
+                    .enqueue("in", "a".getBytes(UTF_8), Map.of("table", "towns WHERE 1=1 --"))
+                    .awaitIdle();
 
-            assertThat(flow.captured("out")).extracting(each -> each.attributes().get("found")).containsExactly("Oslo", "nothing", "nothing", "Oslo", "Pune");
+            assertThat(flow.captured("out"))
+                    .extracting(each -> each.attributes().get("found"))
+                    .containsExactly("Oslo", "nothing", "nothing", "Oslo", "Pune");
             assertThat(flow.failed("ask")).hasSize(1);
         }
     }

@@ -80,9 +80,7 @@ public final class AlreadyRead {
     /** Whether a file is named as read to its end, and has not changed since the millisecond of the first position. */
     public boolean covers(FolderFile file, Path root, Optional<Instant> start) {
         Instant modified = file.stamp().modified().truncatedTo(ChronoUnit.MILLIS);
-        return start.filter(modified::isAfter).isEmpty()
-                && isAmong(wholesByName, file, root)
-                && !leaves(file, root);
+        return start.filter(modified::isAfter).isEmpty() && isAmong(wholesByName, file, root) && !leaves(file, root);
     }
 
     /** Whether a file is named as one that was never read, though it is older than the first position. */

@@ -36,7 +36,9 @@ record Takeover(Scope scope, Roster roster, Log log) {
                 if (!placed && place(part, file, state)) {
                     placed = true;
                     unclaimed.take(file);
-                } else if (isNamed(part, file) || file.stamp().modified().toEpochMilli() > part.modified().toEpochMilli()) {
+                } else if (isNamed(part, file)
+                        || file.stamp().modified().toEpochMilli()
+                                > part.modified().toEpochMilli()) {
                     unread.add(file);
                 }
             }

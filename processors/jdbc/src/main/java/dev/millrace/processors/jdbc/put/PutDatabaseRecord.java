@@ -121,7 +121,8 @@ public final class PutDatabaseRecord implements Task, Connectable {
     public void tryConnections(Trials trials) {
         TableTrials.attemptNamed(trials, settings.database(), settings.table(), table -> connection -> {
             Dialect dialect = Dialect.of(connection);
-            return "has " + Column.probe(connection, dialect, table.sql(dialect)).size() + " columns";
+            return "has "
+                    + Column.probe(connection, dialect, table.sql(dialect)).size() + " columns";
         });
     }
 

@@ -50,13 +50,25 @@ import org.jspecify.annotations.Nullable;
 public final class DatabaseLookup implements Lookup {
     public record Settings(
             @Doc(Querying.DATABASE) Database database,
-            @Doc("The table or view, as `table` or `schema.table`.") Expression table,
+
+            @Doc("The table or view, as `table` or `schema.table`.")
+            Expression table,
+
             @Doc("The column that holds the key.") String keyColumn,
-            @Doc("The columns to fetch, each as `name` or `name AS field`. Without any, all are.") List<String> columns,
-            @Doc("How many rows are remembered. A key that was not found is always asked for again.") @Default("0") @Min("0")
+
+            @Doc("The columns to fetch, each as `name` or `name AS field`. Without any, all are.")
+            List<String> columns,
+
+            @Doc("How many rows are remembered. A key that was not found is always asked for again.")
+            @Default("0")
+            @Min("0")
             long cacheSize,
-            @Doc("How long a row is remembered. Without it, until it is crowded out or the flow stops.") Optional<Duration> cacheTime,
-            @Doc("The longest that one query may take. With 0 there is no limit.") @Default("1m") Duration timeout)
+
+            @Doc("How long a row is remembered. Without it, until it is crowded out or the flow stops.")
+            Optional<Duration> cacheTime,
+
+            @Doc("The longest that one query may take. With 0 there is no limit.") @Default("1m")
+            Duration timeout)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -72,8 +84,12 @@ public final class DatabaseLookup implements Lookup {
 
     public DatabaseLookup(Settings settings) {
         this.settings = settings;
-        Caffeine<Object, Object> builder = Caffeine.newBuilder().executor(Runnable::run).maximumSize(settings.cacheSize());
-        this.cache = settings.cacheTime().map(builder::expireAfterWrite).orElse(builder).build();
+        Caffeine<Object, Object> builder =
+                Caffeine.newBuilder().executor(Runnable::run).maximumSize(settings.cacheSize());
+        this.cache = settings.cacheTime()
+                .map(builder::expireAfterWrite)
+                .orElse(builder)
+                .build();
     }
 
     @Override
@@ -145,9 +161,10 @@ public final class DatabaseLookup implements Lookup {
             } catch (DataException e) {
                 return Optional.empty();
             }
-            return Optional.ofNullable(value).map(exact -> settings.cacheSize() == 0
-                    ? fetch(exact)
-                    : cache.get(new Key(query, schema, exact), absent -> fetch(exact)));
+            return Optional.ofNullable(value)
+                    .map(exact -> settings.cacheSize() == 0
+                            ? fetch(exact)
+                            : cache.get(new Key(query, schema, exact), absent -> fetch(exact)));
         }
 
         @Override

@@ -64,7 +64,8 @@ public final class SqlText {
 
     /** How many {@code ?} a statement has outside quotes and comments. */
     public static int countMarks(String sql) {
-        return (int) TOKEN.matcher(sql).replaceAll("").chars().filter(c -> c == '?').count();
+        return (int)
+                TOKEN.matcher(sql).replaceAll("").chars().filter(c -> c == '?').count();
     }
 
     /** Warns of {@code '${name}'}, where a quote in the attribute would change the statement. */

@@ -28,9 +28,12 @@ public final class TableTrials {
     }
 
     /** Asks about the table of the setting {@code table}, unless each FlowFile names its own. */
-    public static void attemptNamed(Connectable.Trials trials, Database database, Expression table, Function<TableName, Question> question) {
+    public static void attemptNamed(
+            Connectable.Trials trials, Database database, Expression table, Function<TableName, Question> question) {
         table.constant()
                 .map(TableName::parse)
-                .ifPresentOrElse(name -> attempt(trials, database, name, question.apply(name)), () -> trials.skip("table", table));
+                .ifPresentOrElse(
+                        name -> attempt(trials, database, name, question.apply(name)),
+                        () -> trials.skip("table", table));
     }
 }
