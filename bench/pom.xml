@@ -37,11 +37,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-testkit</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>

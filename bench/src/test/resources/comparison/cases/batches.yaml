@@ -121,3 +121,5 @@
       {differs: 'leads out of a folder',
        properties: {Packaging Format: tar}, inputs: [{tar: {/etc/a: A}}]}
     packages: {properties: {Packaging Format: flowfile-stream-v3}, inputs: [{text: A, package: {filename: a, k: é}, times: 2}]}
+    packages of version 2: {properties: {Packaging Format: flowfile-stream-v2}, inputs: [{text: A, package: {k: é}, version: 2, times: 2}]}
+    a package that is cut short: {properties: {Packaging Format: flowfile-stream-v3}, inputs: [{text: ABC, package: {k: v}, cut: 2}]}

@@ -22,14 +22,20 @@ final class Caller {
     /** Of a refusal only the status is kept, as each server has its own words for one. */
     static void call(Case example, int port, Results results) throws IOException {
         for (JsonNode request : example.requests()) {
-            String[] answer = send(port, request.get("head").asText(), Input.of(request).bytes()).split("\r\n\r\n", 2);
+            String[] answer = send(
+                            port,
+                            request.get("head").asText(),
+                            Input.of(request).bytes())
+                    .split("\r\n\r\n", 2);
             List<String> lines = answer[0].lines().toList();
-            Map<String, String> kept = new TreeMap<>(Map.of("status", lines.get(0).split(" ")[1]));
+            Map<String, String> kept =
+                    new TreeMap<>(Map.of("status", lines.get(0).split(" ")[1]));
             boolean served = lines.get(0).split(" ")[1].compareTo("400") < 0;
             if (served && example.steps().size() > 1) {
                 lines.stream()
                         .map(line -> line.split(": ", 2))
-                        .filter(header -> SHOWN.matcher(header[0].toLowerCase(Locale.ROOT)).matches())
+                        .filter(header -> SHOWN.matcher(header[0].toLowerCase(Locale.ROOT))
+                                .matches())
                         .forEach(header -> kept.put(header[0].toLowerCase(Locale.ROOT), header[1]));
             }
             kept.put(Results.CONTENT, served ? answer[1] : "");

@@ -57,7 +57,8 @@ record Case(String name, List<Part> steps, List<String> without, JsonNode spec) 
 
     static Map<String, Part> readServices(Path folder) throws IOException {
         Map<String, Part> services = new LinkedHashMap<>();
-        YAML.readTree(folder.resolve("services.yaml").toFile()).forEachEntry((name, spec) -> services.put(name, Part.of(spec)));
+        YAML.readTree(folder.resolve("services.yaml").toFile())
+                .forEachEntry((name, spec) -> services.put(name, Part.of(spec)));
         return services;
     }
 
@@ -72,7 +73,8 @@ record Case(String name, List<Part> steps, List<String> without, JsonNode spec) 
         if (spec.has("then")) {
             steps.add(Part.of(spec.get("then")));
         }
-        List<String> without = family.path("without").valueStream().map(JsonNode::asText).toList();
+        List<String> without =
+                family.path("without").valueStream().map(JsonNode::asText).toList();
         return new Case(steps.get(0).type() + ": " + name, steps, without, spec);
     }
 

@@ -16,7 +16,8 @@ public final class Comparison {
      * @param kit the folder with {@code nifi.py}
      * @return whether exactly those cases differ that say so
      */
-    public static boolean run(Path checkout, Path kit, Path home, Path scratch) throws IOException, InterruptedException {
+    public static boolean run(Path checkout, Path kit, Path home, Path scratch)
+            throws IOException, InterruptedException {
         Path folder = checkout.resolve(FOLDER);
         List<Case> cases = Case.readAll(folder);
         Map<String, Case.Part> services = Case.readServices(folder);
@@ -32,11 +33,17 @@ public final class Comparison {
             boolean agree = nifi.comparable(each).equals(ours.comparable(each));
             if (agree == each.differs().isPresent()) {
                 asListed = false;
-                System.out.printf("  %s %s%n    NiFi:     %s%n    Millrace: %s%n",
-                        each, agree ? "agrees, though it is listed" : "differs", nifi.comparable(each), ours.comparable(each));
+                System.out.printf(
+                        "  %s %s%n    NiFi:     %s%n    Millrace: %s%n",
+                        each,
+                        agree ? "agrees, though it is listed" : "differs",
+                        nifi.comparable(each),
+                        ours.comparable(each));
             }
         }
-        long agreeing = cases.stream().filter(each -> nifi.comparable(each).equals(ours.comparable(each))).count();
+        long agreeing = cases.stream()
+                .filter(each -> nifi.comparable(each).equals(ours.comparable(each)))
+                .count();
         System.out.printf("  %d cases: %d agree, %d differ%n", cases.size(), agreeing, cases.size() - agreeing);
         return asListed;
     }

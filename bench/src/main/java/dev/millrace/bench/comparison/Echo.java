@@ -17,7 +17,8 @@ import java.util.zip.GZIPOutputStream;
 
 /** The server that InvokeHTTP's cases call. It answers {@code /echo} with the request, and other paths as they say. */
 final class Echo implements AutoCloseable {
-    private static final Pattern SHOWN = Pattern.compile("X-.*|Content-(type|encoding)|Transfer-encoding|Authorization|Cookie");
+    private static final Pattern SHOWN =
+            Pattern.compile("X-.*|Content-(type|encoding)|Transfer-encoding|Authorization|Cookie");
 
     private final HttpServer server;
 
@@ -46,7 +47,11 @@ final class Echo implements AutoCloseable {
         headers.set("Content-Type", "text/plain; charset=utf-8");
         String request = describe(exchange);
         switch (path[1]) {
-            case "status" -> send(exchange, Integer.parseInt(path[2]), path[2].equals("204") ? new byte[0] : "It is so.".getBytes(UTF_8));
+            case "status" ->
+                send(
+                        exchange,
+                        Integer.parseInt(path[2]),
+                        path[2].equals("204") ? new byte[0] : "It is so.".getBytes(UTF_8));
             case "redirect" -> {
                 headers.set("Location", "/echo/moved");
                 send(exchange, Integer.parseInt(path[2]), new byte[0]);

@@ -27,9 +27,10 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /**
  * A FlowFile of a case. It is written as its text, or as a mapping with {@code attributes} and {@code text}, {@code
- * zip} or {@code tar}. Then {@code avro}, {@code compress}, {@code times} and {@code cut} change the bytes in that order.
+ * zip} or {@code tar}. Then {@code avro} or {@code package}, {@code compress}, {@code times} and {@code cut} change the bytes in that order.
  */
 record Input(byte[] bytes, Map<String, String> attributes) {
+    private static final String MARK = "NiFiFF3";
     private static final long TIME = 1_700_000_000_000L;
 
     static Input of(JsonNode spec) {
@@ -48,9 +49,11 @@ record Input(byte[] bytes, Map<String, String> attributes) {
         all.putAll(more);
         ByteArrayOutputStream buffer = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(buffer);
-        out.writeBytes("NiFiFF3");
+        out.writeBytes(MARK);
         out.writeShort(all.size());
-        for (String text : all.entrySet().stream().flatMap(each -> Stream.of(each.getKey(), each.getValue())).toList()) {
+        for (String text : all.entrySet().stream()
+                .flatMap(each -> Stream.of(each.getKey(), each.getValue()))
+                .toList()) {
             out.writeShort(text.getBytes(UTF_8).length);
             out.write(text.getBytes(UTF_8));
         }
@@ -70,15 +73,19 @@ record Input(byte[] bytes, Map<String, String> attributes) {
             bytes = avro(spec.get("avro").asText(), text);
         } else if (spec.has("package")) {
             bytes = new Input(bytes, Case.texts(spec.get("package"))).packaged(Map.of());
+            bytes = Arrays.copyOfRange(bytes, spec.path("version").asInt(3) == 2 ? MARK.length() : 0, bytes.length);
         }
         if (spec.has("compress")) {
             ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-            try (OutputStream out = new CompressorStreamFactory().createCompressorOutputStream(spec.get("compress").asText(), buffer)) {
+            try (OutputStream out = new CompressorStreamFactory()
+                    .createCompressorOutputStream(spec.get("compress").asText(), buffer)) {
                 out.write(bytes);
             }
             bytes = buffer.toByteArray();
         }
-        bytes = new String(bytes, ISO_8859_1).repeat(spec.path("times").asInt(1)).getBytes(ISO_8859_1);
+        bytes = new String(bytes, ISO_8859_1)
+                .repeat(spec.path("times").asInt(1))
+                .getBytes(ISO_8859_1);
         return Arrays.copyOf(bytes, bytes.length - spec.path("cut").asInt(0));
     }
 
@@ -112,7 +119,8 @@ record Input(byte[] bytes, Map<String, String> attributes) {
 
     /** A record for each line, with one field of that name. */
     private static byte[] avro(String field, String lines) throws IOException {
-        Schema schema = SchemaBuilder.record("row").fields().requiredString(field).endRecord();
+        Schema schema =
+                SchemaBuilder.record("row").fields().requiredString(field).endRecord();
         ByteArrayOutputStream buffer = new ByteArrayOutputStream();
         try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>()).create(schema, buffer)) {
             for (String line : lines.lines().toList()) {

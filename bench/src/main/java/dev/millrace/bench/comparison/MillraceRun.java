@@ -44,13 +44,16 @@ final class MillraceRun {
         this.echo = echo;
     }
 
-    static Results run(List<Case> cases, Map<String, Case.Part> services, Results nifi, Path scratch) throws IOException, InterruptedException {
+    static Results run(List<Case> cases, Map<String, Case.Part> services, Results nifi, Path scratch)
+            throws IOException, InterruptedException {
         Results results = new Results();
         try (Echo echo = new Echo()) {
             for (boolean live : List.of(false, true)) {
-                MillraceRun run = new MillraceRun(cases.stream().filter(each -> each.isLive() == live).toList(), nifi, echo.url());
+                MillraceRun run = new MillraceRun(
+                        cases.stream().filter(each -> each.isLive() == live).toList(), nifi, echo.url());
                 Path folder = Files.createDirectories(scratch.resolve(live ? "live" : "batch"));
-                try (TestFlow flow = TestFlow.of(run.translate(services, folder.resolve("flow.json")), folder.resolve("data"))) {
+                try (TestFlow flow =
+                        TestFlow.of(run.translate(services, folder.resolve("flow.json")), folder.resolve("data"))) {
                     run.execute(flow, live, results);
                 }
             }
@@ -74,20 +77,32 @@ final class MillraceRun {
                 until(() -> !flow.report(key(each), "port").isEmpty());
                 Caller.call(each, Integer.parseInt(flow.report(key(each), "port")), results);
             }
-            List<String> relationships = nifi.relationships(each).stream().filter(name -> paths.contains(outlet(each, name))).toList();
+            List<String> relationships = nifi.relationships(each).stream()
+                    .filter(name -> paths.contains(outlet(each, name)))
+                    .toList();
             if (live) {
-                int wanted = each.spec().path("gives").asInt(relationships.stream().mapToInt(name -> nifi.open(each, name).size()).sum());
-                until(() -> relationships.stream().mapToInt(name -> flow.captured(outlet(each, name)).size()).sum() >= wanted);
+                int wanted = each.spec()
+                        .path("gives")
+                        .asInt(relationships.stream()
+                                .mapToInt(name -> nifi.open(each, name).size())
+                                .sum());
+                until(() -> relationships.stream()
+                                .mapToInt(name ->
+                                        flow.captured(outlet(each, name)).size())
+                                .sum()
+                        >= wanted);
             }
             for (String relationship : relationships) {
-                flow.captured(outlet(each, relationship)).forEach(one -> results.add(each, relationship, one.attributes(), one.bytes()));
+                flow.captured(outlet(each, relationship))
+                        .forEach(one -> results.add(each, relationship, one.attributes(), one.bytes()));
             }
         }
     }
 
     /** It gives up quietly, since the comparison then shows what is missing. */
     private static void until(BooleanSupplier condition) throws InterruptedException {
-        for (long began = System.nanoTime(); !condition.getAsBoolean() && System.nanoTime() - began < PATIENCE.toNanos(); ) {
+        for (long began = System.nanoTime();
+                !condition.getAsBoolean() && System.nanoTime() - began < PATIENCE.toNanos(); ) {
             Thread.sleep(10);
         }
     }
@@ -99,16 +114,36 @@ final class MillraceRun {
             known.put(name, name);
         });
         cases.forEach(this::draw);
-        JSON.writerWithDefaultPrettyPrinter().writeValue(file.toFile(), Map.of("flowContents", Map.of(
-                "identifier", "flow", "name", "flow", "processors", processors, "connections", connections, "controllerServices", declared)));
+        JSON.writerWithDefaultPrettyPrinter()
+                .writeValue(
+                        file.toFile(),
+                        Map.of(
+                                "flowContents",
+                                Map.of(
+                                        "identifier",
+                                        "flow",
+                                        "name",
+                                        "flow",
+                                        "processors",
+                                        processors,
+                                        "connections",
+                                        connections,
+                                        "controllerServices",
+                                        declared)));
         Problems problems = new Problems();
-        Node.Fields flow = new FlowLoader(Catalog.discover(getClass().getClassLoader()), FlowLoader.Options.of(FlowLoader.Purpose.RUN))
+        Node.Fields flow = new FlowLoader(
+                        Catalog.discover(getClass().getClassLoader()), FlowLoader.Options.of(FlowLoader.Purpose.RUN))
                 .read(file, problems)
                 .filter(model -> !problems.hasErrors())
                 .orElseThrow(() -> new IllegalStateException(problems.sorted().stream()
-                        .filter(problem -> problem.severity() == Problem.Severity.ERROR).toList().toString()));
+                        .filter(problem -> problem.severity() == Problem.Severity.ERROR)
+                        .toList()
+                        .toString()));
         Nodes.Builder result = Nodes.fields(flow.location());
-        flow.fields().forEach(field -> result.put(field.key(), field.key().equals("processors") ? withTestEnds((Node.Fields) field.value()) : field.value()));
+        flow.fields()
+                .forEach(field -> result.put(
+                        field.key(),
+                        field.key().equals("processors") ? withTestEnds((Node.Fields) field.value()) : field.value()));
         return YamlWriter.write(result.build());
     }
 
@@ -135,8 +170,19 @@ final class MillraceRun {
     }
 
     private Map<String, Object> component(String name, Case.Part part, String period) {
-        return Map.of("identifier", name, "name", name, "type", "org.apache.nifi." + part.type(),
-                "properties", part.resolved(known, echo), "penaltyDuration", "10 millis", "schedulingPeriod", period);
+        return Map.of(
+                "identifier",
+                name,
+                "name",
+                name,
+                "type",
+                "org.apache.nifi." + part.type(),
+                "properties",
+                part.resolved(known, echo),
+                "penaltyDuration",
+                "10 millis",
+                "schedulingPeriod",
+                period);
     }
 
     private void connect(String from, String relationship, String to) {
@@ -157,7 +203,9 @@ final class MillraceRun {
             } else if (processor.key().contains("-out-")) {
                 from.ifPresent(feed -> body.put("type", "Capture").put("from", feed.value()));
             } else {
-                settings.forEach(field -> body.put(field.key(), field.key().equals("host") ? Nodes.literal("127.0.0.1", field.location()) : field.value()));
+                settings.forEach(field -> body.put(
+                        field.key(),
+                        field.key().equals("host") ? Nodes.literal("127.0.0.1", field.location()) : field.value()));
             }
             processors.putUnlessEmpty(processor.key(), body);
         }

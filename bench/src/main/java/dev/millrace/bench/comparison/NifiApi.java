@@ -16,13 +16,17 @@ import java.util.Map;
 final class NifiApi implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).build();
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
     private final Process launcher;
     private final String base;
 
     /** @param kit the folder with {@code nifi.py} */
     NifiApi(Path script, Path kit, Path home, Path scratch) throws IOException {
-        launcher = new ProcessBuilder("python3", "-B", script.toString(), kit.toString(), home.toString(), scratch.toString())
+        launcher = new ProcessBuilder(
+                        "python3", "-B", script.toString(), kit.toString(), home.toString(), scratch.toString())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         String port = launcher.inputReader(UTF_8).readLine();
@@ -41,12 +45,16 @@ final class NifiApi implements AutoCloseable {
     }
 
     JsonNode send(String method, String path, Map<String, ?> body) throws IOException, InterruptedException {
-        return JSON.readTree(exchange(method, path, HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body))));
+        return JSON.readTree(
+                exchange(method, path, HttpRequest.BodyPublishers.ofByteArray(JSON.writeValueAsBytes(body))));
     }
 
     /** Adds to the root group. */
     JsonNode create(String kind, Map<String, ?> component) throws IOException, InterruptedException {
-        return send("POST", "process-groups/root/" + kind, Map.of("revision", Map.of("version", 0), "component", component));
+        return send(
+                "POST",
+                "process-groups/root/" + kind,
+                Map.of("revision", Map.of("version", 0), "component", component));
     }
 
     @Override
@@ -55,8 +63,12 @@ final class NifiApi implements AutoCloseable {
         launcher.onExit().join();
     }
 
-    private byte[] exchange(String method, String path, HttpRequest.BodyPublisher body) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(base + path)).header("Content-Type", "application/json").method(method, body).build();
+    private byte[] exchange(String method, String path, HttpRequest.BodyPublisher body)
+            throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(base + path))
+                .header("Content-Type", "application/json")
+                .method(method, body)
+                .build();
         HttpResponse<byte[]> response = client.send(request, HttpResponse.BodyHandlers.ofByteArray());
         if (response.statusCode() / 100 != 2) {
             throw new IOException(method + " " + path + ": " + new String(response.body(), UTF_8));

@@ -18,8 +18,8 @@ import java.util.Objects;
  */
 final class NifiRun {
     private static final int QUIET_SECONDS = 8;
-    private static final Case.Part CLEANER =
-            new Case.Part("UpdateAttribute", Map.of("Delete Attributes Expression", "case|restlistener.*|RouteOnAttribute.*"));
+    private static final Case.Part CLEANER = new Case.Part(
+            "UpdateAttribute", Map.of("Delete Attributes Expression", "case|restlistener.*|RouteOnAttribute.*"));
 
     private record Outlet(Case example, String relationship) {}
 
@@ -39,7 +39,9 @@ final class NifiRun {
         this.root = nifi.get("process-groups/root").get("id").asText();
         known.put("driver", driver.toString());
         for (String kind : List.of("processor", "controller-service")) {
-            nifi.get("flow/" + kind + "-types").elements().next()
+            nifi.get("flow/" + kind + "-types")
+                    .elements()
+                    .next()
                     .forEach(type -> types.put(type.get("type").asText().replaceAll(".*\\.", ""), type));
         }
     }
@@ -48,8 +50,10 @@ final class NifiRun {
         enable(services);
         int port = freePort();
         Map<String, String> rules = new HashMap<>();
-        cases.stream().filter(each -> !each.inputs().isEmpty())
-                .forEach(each -> rules.put("c" + cases.indexOf(each), "${case:equals('c" + cases.indexOf(each) + "')}"));
+        cases.stream()
+                .filter(each -> !each.inputs().isEmpty())
+                .forEach(
+                        each -> rules.put("c" + cases.indexOf(each), "${case:equals('c" + cases.indexOf(each) + "')}"));
         JsonNode listen = processor("inlet", new Case.Part("ListenHTTP", Map.of("Listening Port", "" + port)), "0 sec");
         JsonNode route = processor("inlet", new Case.Part("RouteOnAttribute", rules), "0 sec");
         JsonNode end = nifi.create("funnels", Map.of());
@@ -61,12 +65,17 @@ final class NifiRun {
         awaitValid();
         inlets.addAll(List.of(listen, route));
         for (JsonNode each : inlets) {
-            nifi.send("PUT", "processors/" + id(each) + "/run-status", Map.of("revision", each.get("revision"), "state", "RUNNING"));
+            nifi.send(
+                    "PUT",
+                    "processors/" + id(each) + "/run-status",
+                    Map.of("revision", each.get("revision"), "state", "RUNNING"));
         }
         awaitQuiet(3);
         for (Case each : cases) {
             for (Input input : each.inputs()) {
-                Caller.send(port, "POST /contentListener\nContent-Type: application/flowfile-v3",
+                Caller.send(
+                        port,
+                        "POST /contentListener\nContent-Type: application/flowfile-v3",
                         input.packaged(Map.of("case", "c" + cases.indexOf(each))));
             }
         }
@@ -91,7 +100,11 @@ final class NifiRun {
         String path = "flow/process-groups/" + root + "/controller-services";
         for (int tries = 0; tries < 15; tries++) {
             Thread.sleep(1000);
-            List<String> states = nifi.get(path).get("controllerServices").valueStream().map(each -> each.at("/component/state").asText()).toList();
+            List<String> states = nifi.get(path)
+                    .get("controllerServices")
+                    .valueStream()
+                    .map(each -> each.at("/component/state").asText())
+                    .toList();
             if (states.stream().allMatch("ENABLED"::equals)) {
                 return;
             } else if (!states.contains("ENABLING")) {
@@ -136,11 +149,20 @@ final class NifiRun {
     }
 
     private String connect(JsonNode from, String relationship, JsonNode to) throws IOException, InterruptedException {
-        return id(nifi.create("connections", Map.of(
-                "source", Map.of("id", id(from), "groupId", root, "type", "PROCESSOR"),
-                "destination", Map.of("id", id(to), "groupId", root, "type", to.get("component").has("config") ? "PROCESSOR" : "FUNNEL"),
-                "selectedRelationships", List.of(relationship),
-                "prioritizers", List.of("org.apache.nifi.prioritizer.FirstInFirstOutPrioritizer"))));
+        return id(nifi.create(
+                "connections",
+                Map.of(
+                        "source", Map.of("id", id(from), "groupId", root, "type", "PROCESSOR"),
+                        "destination",
+                                Map.of(
+                                        "id",
+                                        id(to),
+                                        "groupId",
+                                        root,
+                                        "type",
+                                        to.get("component").has("config") ? "PROCESSOR" : "FUNNEL"),
+                        "selectedRelationships", List.of(relationship),
+                        "prioritizers", List.of("org.apache.nifi.prioritizer.FirstInFirstOutPrioritizer"))));
     }
 
     /** A case that NiFi refuses gives nothing, and so differs. */
@@ -148,7 +170,9 @@ final class NifiRun {
         List<String> invalid = List.of();
         for (int tries = 0; tries == 0 || (tries < 4 && !invalid.isEmpty()); tries++) {
             Thread.sleep(3000);
-            invalid = nifi.get("process-groups/root/processors").get("processors").valueStream()
+            invalid = nifi.get("process-groups/root/processors")
+                    .get("processors")
+                    .valueStream()
                     .map(each -> each.get("component"))
                     .filter(each -> !each.get("validationStatus").asText().equals("VALID"))
                     .map(each -> "  NiFi refuses " + each.get("name") + ": " + each.get("validationErrors"))
@@ -163,8 +187,10 @@ final class NifiRun {
         for (int quiet = 0; quiet < seconds; ) {
             Thread.sleep(1000);
             Map<String, Integer> now = new HashMap<>();
-            nifi.get("flow/process-groups/root/status").findValues("connectionStatusSnapshot")
-                    .forEach(queue -> now.put(id(queue), queue.get("flowFilesQueued").asInt()));
+            nifi.get("flow/process-groups/root/status")
+                    .findValues("connectionStatusSnapshot")
+                    .forEach(queue ->
+                            now.put(id(queue), queue.get("flowFilesQueued").asInt()));
             now.values().removeIf(count -> count == 0);
             quiet = now.equals(before) ? quiet + 1 : 0;
             before = now;
@@ -178,13 +204,16 @@ final class NifiRun {
             return;
         }
         String queue = "flowfile-queues/" + connection;
-        JsonNode listing = nifi.send("POST", queue + "/listing-requests", Map.of()).get("listingRequest");
+        JsonNode listing =
+                nifi.send("POST", queue + "/listing-requests", Map.of()).get("listingRequest");
         while (!listing.get("finished").asBoolean()) {
             listing = nifi.get(queue + "/listing-requests/" + id(listing)).get("listingRequest");
         }
         for (String uuid : listing.findValuesAsText("uuid")) {
             JsonNode flowFile = nifi.get(queue + "/flowfiles/" + uuid).get("flowFile");
-            byte[] content = flowFile.get("size").asLong() == 0 ? new byte[0] : nifi.download(queue + "/flowfiles/" + uuid + "/content");
+            byte[] content = flowFile.get("size").asLong() == 0
+                    ? new byte[0]
+                    : nifi.download(queue + "/flowfiles/" + uuid + "/content");
             results.add(outlet.example(), outlet.relationship(), Case.texts(flowFile.get("attributes")), content);
         }
     }

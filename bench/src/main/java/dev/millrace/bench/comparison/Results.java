@@ -26,8 +26,8 @@ final class Results {
 
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Set<String> OWN = Set.of("uuid", "failure.cause");
-    private static final Pattern VARYING =
-            Pattern.compile("merge\\.bin\\.age|invokehttp\\.(request\\.duration|java\\..*)|Date|http\\.server\\.port|.*retries\\.uuid");
+    private static final Pattern VARYING = Pattern.compile(
+            "merge\\.bin\\.age|invokehttp\\.(request\\.duration|java\\..*)|Date|http\\.server\\.port|.*retries\\.uuid");
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern NANO_TIME = Pattern.compile("^\\d{10,}(?=$|\\.(zip|tar)$)");
     private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:]{8}[+-]\\d{4}");
@@ -64,7 +64,8 @@ final class Results {
     void add(Case example, String relationship, Map<String, String> attributes, byte[] content) {
         Map<String, String> flowFile = new TreeMap<>(attributes);
         flowFile.keySet().removeAll(OWN);
-        flowFile.computeIfPresent("filename", (name, value) -> NANO_TIME.matcher(value).replaceFirst("UUID"));
+        flowFile.computeIfPresent(
+                "filename", (name, value) -> NANO_TIME.matcher(value).replaceFirst("UUID"));
         flowFile.put(CONTENT, Views.show(content, example.view()));
         flowFile.replaceAll((name, value) -> VARYING.matcher(name).matches() ? "*" : steady(value));
         List<Map<String, String>> all = open(example, relationship);
@@ -73,17 +74,21 @@ final class Results {
     }
 
     List<String> relationships(Case example) {
-        return of(example).keySet().stream().filter(name -> !name.equals(ANSWERS)).toList();
+        return of(example).keySet().stream()
+                .filter(name -> !name.equals(ANSWERS))
+                .toList();
     }
 
     /** The relationships that got anything, without the attributes that only NiFi sets. */
     Map<String, List<Map<String, String>>> comparable(Case example) {
         Map<String, List<Map<String, String>>> routed = new TreeMap<>();
-        of(example).forEach((relationship, flowFiles) -> flowFiles.forEach(flowFile -> {
-            Map<String, String> kept = new TreeMap<>(flowFile);
-            example.without().forEach(kept::remove);
-            routed.computeIfAbsent(relationship, name -> new ArrayList<>()).add(kept);
-        }));
+        of(example)
+                .forEach((relationship, flowFiles) -> flowFiles.forEach(flowFile -> {
+                    Map<String, String> kept = new TreeMap<>(flowFile);
+                    example.without().forEach(kept::remove);
+                    routed.computeIfAbsent(relationship, name -> new ArrayList<>())
+                            .add(kept);
+                }));
         return routed;
     }
 
@@ -93,7 +98,9 @@ final class Results {
 
     private static String steady(String value) {
         if (TIME.matcher(value).matches()) {
-            return DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ssZ", Locale.ROOT).parse(value, Instant::from).toString();
+            return DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ssZ", Locale.ROOT)
+                    .parse(value, Instant::from)
+                    .toString();
         }
         return ID.matcher(value).replaceAll("UUID").replaceAll("127\\.0\\.0\\.1:\\d+", "HOST");
     }

@@ -19,7 +19,9 @@ import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /** Shows content as text. A format whose bytes differ from one writing to the next is shown by what it holds. */
 final class Views {
-    private static final ObjectMapper SORTED = JsonMapper.builder().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS).build();
+    private static final ObjectMapper SORTED = JsonMapper.builder()
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .build();
 
     private Views() {}
 
@@ -32,7 +34,11 @@ final class Views {
                 case "json" -> SORTED.writeValueAsString(SORTED.readValue(in, Object.class));
                 case "archive" -> archive(in);
                 case "avro" -> avro(in);
-                default -> view + ": " + text(new CompressorStreamFactory().createCompressorInputStream(view, in).readAllBytes());
+                default ->
+                    view + ": "
+                            + text(new CompressorStreamFactory()
+                                    .createCompressorInputStream(view, in)
+                                    .readAllBytes());
             };
         } catch (IOException e) {
             return "no " + view + ": " + text(bytes);
@@ -44,12 +50,15 @@ final class Views {
         if (Arrays.equals(text.getBytes(UTF_8), bytes) && text.indexOf('\0') < 0) {
             return text;
         }
-        return bytes.length > 64 ? bytes.length + " bytes" : "hex " + HexFormat.of().formatHex(bytes);
+        return bytes.length > 64
+                ? bytes.length + " bytes"
+                : "hex " + HexFormat.of().formatHex(bytes);
     }
 
     private static String archive(InputStream in) throws IOException {
         StringBuilder shown = new StringBuilder(ArchiveStreamFactory.detect(in));
-        try (ArchiveInputStream<? extends ArchiveEntry> archive = new ArchiveStreamFactory(UTF_8.name()).createArchiveInputStream(in)) {
+        try (ArchiveInputStream<? extends ArchiveEntry> archive =
+                new ArchiveStreamFactory(UTF_8.name()).createArchiveInputStream(in)) {
             for (ArchiveEntry entry = archive.getNextEntry(); entry != null; entry = archive.getNextEntry()) {
                 shown.append(" ").append(entry.getName()).append("=").append(text(archive.readAllBytes()));
             }

@@ -31,7 +31,9 @@ final class ComparisonTest {
         nifi = Results.read(FOLDER.resolve("nifi.json"));
         ours = MillraceRun.run(cases(), Case.readServices(FOLDER), nifi, scratch);
         if (Boolean.getBoolean("millrace.regenerate")) {
-            ours.write(FOLDER.resolve("differences.json"), cases().stream().filter(each -> each.differs().isPresent()).toList());
+            ours.write(
+                    FOLDER.resolve("differences.json"),
+                    cases().stream().filter(each -> each.differs().isPresent()).toList());
         }
         listed = Results.read(FOLDER.resolve("differences.json"));
     }
@@ -44,7 +46,9 @@ final class ComparisonTest {
         if (example.differs().isEmpty()) {
             assertThat(ours.comparable(example)).isEqualTo(nifi.comparable(example));
         } else {
-            assertThat(ours.comparable(example)).isNotEqualTo(nifi.comparable(example)).isEqualTo(listed.comparable(example));
+            assertThat(ours.comparable(example))
+                    .isNotEqualTo(nifi.comparable(example))
+                    .isEqualTo(listed.comparable(example));
             assertThat(guide).contains(example.differs().get());
         }
     }

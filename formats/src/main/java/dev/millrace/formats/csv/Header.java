@@ -91,10 +91,13 @@ final class Header {
         Set<String> names = new LinkedHashSet<>(schema.names());
         if (byName) {
             List<String> others = new ArrayList<>(file.firstCells());
-            IntStream.of(columns(file, schema, true).cells()).filter(cell -> cell >= 0).forEach(cell -> others.set(cell, ""));
+            IntStream.of(columns(file, schema, true).cells())
+                    .filter(cell -> cell >= 0)
+                    .forEach(cell -> others.set(cell, ""));
             others.stream().filter(name -> !name.isEmpty()).forEach(names::add);
         }
-        return Schema.of(names.stream().map(name -> new Field(name, Type.STRING)).toList());
+        return Schema.of(
+                names.stream().map(name -> new Field(name, Type.STRING)).toList());
     }
 
     /** The names of the fields when there is no schema. A column with no name is called by its number. */

@@ -34,11 +34,24 @@ final class OutsideTypesTest {
     }
 
     @Test
+    void aCallThatIsRetriedInALoopWaitsFirst() {
+        Part call = flow.processor("InvokeHTTP", "call", "HTTP URL", "http://shop.example")
+                .terminate("Response", "Original", "No Retry", "Failure");
+        flow.source("make", "x").to(call).to(call, "Retry");
+
+        assertThat(translate().at("processors", "call", "retry", "on"))
+                .asString()
+                .contains("retry");
+    }
+
+    @Test
     void aParameterThatHoldsSeveralArgumentsIsSplitAndAnotherStaysOne() {
         flow.context("context", "many", "-a -b", "one", "x");
         flow.use("context");
-        flow.processor("ExecuteProcess", "many", "Command", "ls", "Command Arguments", "#{many}").terminate("success");
-        flow.processor("ExecuteProcess", "one", "Command", "ls", "Command Arguments", "-l #{one}").terminate("success");
+        flow.processor("ExecuteProcess", "many", "Command", "ls", "Command Arguments", "#{many}")
+                .terminate("success");
+        flow.processor("ExecuteProcess", "one", "Command", "ls", "Command Arguments", "-l #{one}")
+                .terminate("success");
 
         Translated result = translate();
 
@@ -48,21 +61,44 @@ final class OutsideTypesTest {
 
     @Test
     void anSslServiceBecomesTlsAndAsksForCertificatesOnlyWhereNifiDoes() {
-        flow.service("StandardRestrictedSSLContextService", "ssl",
-                "Keystore Filename", "key.p12", "Truststore Filename", "trust.p12", "SSL Protocol", "TLSv1.3");
+        flow.service(
+                "StandardRestrictedSSLContextService",
+                "ssl",
+                "Keystore Filename",
+                "key.p12",
+                "Truststore Filename",
+                "trust.p12",
+                "SSL Protocol",
+                "TLSv1.3");
         flow.service("StandardHttpContextMap", "requests");
         for (String asks : List.of("No", "Want", "Need")) {
-            flow.processor("HandleHttpRequest", asks, "SSL Context Service", "id-ssl", "HTTP Context Map", "id-requests",
-                    "Client Authentication", asks + " Authentication").terminate("success");
+            flow.processor(
+                            "HandleHttpRequest",
+                            asks,
+                            "SSL Context Service",
+                            "id-ssl",
+                            "HTTP Context Map",
+                            "id-requests",
+                            "Client Authentication",
+                            asks + " Authentication")
+                    .terminate("success");
         }
 
         Translated result = translate();
 
         assertThat(result.at("processors", "No", "tls"))
-                .isEqualTo(Map.of("keystore", "key.p12", "keystore-password", "#{ssl.keystore-password}", "protocols", "TLSv1.3"));
-        assertThat(result.at("processors", "Want", "tls", "require-certificate")).isEqualTo("false");
+                .isEqualTo(Map.of(
+                        "keystore",
+                        "key.p12",
+                        "keystore-password",
+                        "#{ssl.keystore-password}",
+                        "protocols",
+                        "TLSv1.3"));
+        assertThat(result.at("processors", "Want", "tls", "require-certificate"))
+                .isEqualTo("false");
         assertThat(result.at("processors", "Need", "tls", "truststore")).isEqualTo("trust.p12");
-        assertThat(result.at("processors", "Need", "tls", "require-certificate")).isNull();
+        assertThat(result.at("processors", "Need", "tls", "require-certificate"))
+                .isNull();
     }
 
     private Translated translate() {

@@ -39,7 +39,15 @@ final class TypesTest {
             "login", List.of("KerberosTicketCacheUserService", "Kerberos Principal", "etl@X"),
             "ssl", List.of("StandardSSLContextService", "Truststore Filename", "trust.jks"),
             "requests", List.of("StandardHttpContextMap", "Request Expiration", "9 secs"),
-            "lookup", List.of("DatabaseRecordLookupService", "Database Connection Pooling Service", "id-pool", "Table Name", "t", "Lookup Key Column", "k"),
+            "lookup",
+                    List.of(
+                            "DatabaseRecordLookupService",
+                            "Database Connection Pooling Service",
+                            "id-pool",
+                            "Table Name",
+                            "t",
+                            "Lookup Key Column",
+                            "k"),
             "kafka", List.of("Kafka3ConnectionService", "bootstrap.servers", "a:9092"));
 
     /** For each service, a processor that uses it. */
@@ -55,7 +63,17 @@ final class TypesTest {
             "registry", List.of("PutKudu", "Kudu Masters", "a", "Table Name", "t", "record-reader", "id-named"),
             "pool", List.of("PutSQL", "JDBC Connection Pool", "id-pool"),
             "login", List.of("FetchHDFS", "Kerberos User Service", "id-login"),
-            "lookup", List.of("LookupRecord", "Record Reader", "id-reader", "Record Writer", "id-writer", "Lookup Service", "id-lookup", "key", "/k"),
+            "lookup",
+                    List.of(
+                            "LookupRecord",
+                            "Record Reader",
+                            "id-reader",
+                            "Record Writer",
+                            "id-writer",
+                            "Lookup Service",
+                            "id-lookup",
+                            "key",
+                            "/k"),
             "kafka", List.of("PublishKafka", "Kafka Connection Service", "id-kafka", "Topic Name", "t"));
 
     @TempDir
@@ -110,7 +128,8 @@ final class TypesTest {
         Path guide = Path.of("../../docs/from-nifi.md");
         String table = SupportTable.markdown(Types.all());
         String text = Files.readString(guide);
-        String expected = text.substring(0, text.indexOf(table.lines().findFirst().orElseThrow())) + table;
+        String expected =
+                text.substring(0, text.indexOf(table.lines().findFirst().orElseThrow())) + table;
         if (System.getProperty("millrace.regenerate") != null) {
             Files.writeString(guide, expected);
         }
@@ -153,7 +172,23 @@ final class TypesTest {
                 "JsonTreeReader", "named", "Schema Access Strategy", "schema-name", "Schema Registry", "id-registry");
         List<String> user = example.service() == null ? List.of(example.type()) : USERS.get(example.service());
         Part processor = flow.processor(user.get(0), "it", rest(user))
-                .terminate("success", "splits", "original", "matched", "unmatched", "big", "split", "sql", "merged", "valid", "invalid", "retry", "rate exceeded", "output stream", "Response", "Original");
+                .terminate(
+                        "success",
+                        "splits",
+                        "original",
+                        "matched",
+                        "unmatched",
+                        "big",
+                        "split",
+                        "sql",
+                        "merged",
+                        "valid",
+                        "invalid",
+                        "retry",
+                        "rate exceeded",
+                        "output stream",
+                        "Response",
+                        "Original");
         if (example.service() == null) {
             processor.put("properties", example.properties());
         }

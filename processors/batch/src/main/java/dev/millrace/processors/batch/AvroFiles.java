@@ -37,7 +37,8 @@ final class AvroFiles {
             file.getMetaKeys().stream()
                     .filter(key -> !DataFileWriter.isReservedMeta(key))
                     .forEach(key -> metadata.put(key, new String(file.getMeta(key), ISO_8859_1)));
-            String codec = Objects.requireNonNullElse(file.getMetaString(DataFileConstants.CODEC), DataFileConstants.NULL_CODEC);
+            String codec = Objects.requireNonNullElse(
+                    file.getMetaString(DataFileConstants.CODEC), DataFileConstants.NULL_CODEC);
             return new Head(file.getSchema(), codec, metadata);
         }
 
@@ -46,7 +47,8 @@ final class AvroFiles {
                 return Optional.of("schema");
             }
             return metadata.keySet().stream()
-                    .filter(key -> rule == Metadata.SAME || (rule == Metadata.COMPATIBLE && first.metadata.containsKey(key)))
+                    .filter(key ->
+                            rule == Metadata.SAME || (rule == Metadata.COMPATIBLE && first.metadata.containsKey(key)))
                     .filter(key -> !Objects.equals(metadata.get(key), first.metadata.get(key)))
                     .map(key -> "metadata '" + key + "'")
                     .findFirst();
@@ -64,8 +66,12 @@ final class AvroFiles {
                 Head head = Head.of(file);
                 requireWhole(part.content());
                 first = first == null ? head : first;
-                head.difference(first, rule).ifPresent(what -> misfits.put(part.id(),
-                        "Its Avro " + what + " differs from that of the first in its bin. Set 'group-by', or use MergeRecord."));
+                head.difference(first, rule)
+                        .ifPresent(
+                                what -> misfits.put(
+                                        part.id(),
+                                        "Its Avro " + what
+                                                + " differs from that of the first in its bin. Set 'group-by', or use MergeRecord."));
             } catch (IOException | AvroRuntimeException e) {
                 misfits.put(part.id(), "It is no whole Avro data file: " + e.getMessage());
             }
@@ -76,7 +82,8 @@ final class AvroFiles {
     static void merge(List<FlowFile> parts, Metadata rule, OutputStream out) {
         try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
             for (int index = 0; index < parts.size(); index++) {
-                try (DataFileStream<Object> file = new DataFileStream<>(parts.get(index).content().open(), new GenericDatumReader<>())) {
+                try (DataFileStream<Object> file =
+                        new DataFileStream<>(parts.get(index).content().open(), new GenericDatumReader<>())) {
                     if (index == 0) {
                         begin(Head.of(file), rule, writer, out);
                     }
@@ -88,7 +95,8 @@ final class AvroFiles {
         }
     }
 
-    private static void begin(Head head, Metadata rule, DataFileWriter<Object> writer, OutputStream out) throws IOException {
+    private static void begin(Head head, Metadata rule, DataFileWriter<Object> writer, OutputStream out)
+            throws IOException {
         if (rule != Metadata.NONE) {
             head.metadata().forEach((key, value) -> writer.setMeta(key, value.getBytes(ISO_8859_1)));
         }

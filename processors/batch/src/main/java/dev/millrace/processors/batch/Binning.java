@@ -84,9 +84,11 @@ public interface Binning extends Checked, Batching {
     @Override
     default void check(Findings findings) {
         if (minCount() > maxCount()) {
-            findings.error("min-count", "'min-count' is " + minCount() + ", above the 'max-count' of " + maxCount() + ".");
+            findings.error(
+                    "min-count", "'min-count' is " + minCount() + ", above the 'max-count' of " + maxCount() + ".");
         }
-        maxSize().filter(most -> most.compareTo(minSize()) < 0)
+        maxSize()
+                .filter(most -> most.compareTo(minSize()) < 0)
                 .ifPresent(most -> findings.error("min-size", "'min-size' is above the 'max-size' of " + most + "."));
     }
 }

@@ -32,11 +32,26 @@ final class Bins {
      * @param expected the count that completes it, or 0 if no fragment has said so
      * @param reason why it is closed, or null while it takes more
      */
-    record Bin(int slot, String group, long number, Instant opened, long count, long bytes, long expected, @Nullable Reason reason) {
+    record Bin(
+            int slot,
+            String group,
+            long number,
+            Instant opened,
+            long count,
+            long bytes,
+            long expected,
+            @Nullable Reason reason) {
         static Bin parse(int slot, String text) {
             String[] words = text.split(" ");
-            return new Bin(slot, words[0], Long.parseLong(words[1]), Instant.parse(words[2]), Long.parseLong(words[3]),
-                    Long.parseLong(words[4]), Long.parseLong(words[5]), words.length > 6 ? Reason.valueOf(words[6]) : null);
+            return new Bin(
+                    slot,
+                    words[0],
+                    Long.parseLong(words[1]),
+                    Instant.parse(words[2]),
+                    Long.parseLong(words[3]),
+                    Long.parseLong(words[4]),
+                    Long.parseLong(words[5]),
+                    words.length > 6 ? Reason.valueOf(words[6]) : null);
         }
 
         String text() {
@@ -63,7 +78,8 @@ final class Bins {
         this.rules = rules;
         this.changed = changed;
         this.fills = rules.strategy() == Binning.Strategy.FILL;
-        this.maxBytes = rules.maxSize().filter(size -> fills).map(DataSize::bytes).orElse(Long.MAX_VALUE);
+        this.maxBytes =
+                rules.maxSize().filter(size -> fills).map(DataSize::bytes).orElse(Long.MAX_VALUE);
         stored.stream().sorted(Comparator.comparingLong(Bin::number)).forEach(bin -> {
             slots.set(bin.slot());
             lastNumber = bin.number();
@@ -86,8 +102,15 @@ final class Bins {
             old = new Bin(slots.nextClearBit(0), group, ++lastNumber, now, 0, 0, 0, null);
             slots.set(old.slot());
         }
-        Bin bin = new Bin(old.slot(), group, old.number(), old.opened(), old.count() + count, old.bytes() + bytes,
-                Math.max(old.expected(), expected), null);
+        Bin bin = new Bin(
+                old.slot(),
+                group,
+                old.number(),
+                old.opened(),
+                old.count() + count,
+                old.bytes() + bytes,
+                Math.max(old.expected(), expected),
+                null);
         open.put(group, bin);
         long full = fills ? rules.maxCount() : bin.expected();
         if (full > 0 && bin.count() >= full) {
@@ -103,7 +126,10 @@ final class Bins {
     /** Closes the bins that are old enough, too many or, if no input waits, full enough. */
     void review(boolean inputWaits, Instant now) {
         for (Bin bin : List.copyOf(open.values())) {
-            if (fills && !inputWaits && bin.count() >= rules.minCount() && bin.bytes() >= rules.minSize().bytes()) {
+            if (fills
+                    && !inputWaits
+                    && bin.count() >= rules.minCount()
+                    && bin.bytes() >= rules.minSize().bytes()) {
                 close(bin, Reason.MIN_THRESHOLDS_REACHED);
             } else if (expiry(bin).filter(time -> !time.isAfter(now)).isPresent()) {
                 close(bin, Reason.TIMEOUT);

@@ -63,7 +63,8 @@ final class Codecs {
     }
 
     /** Reads compressed content to its end. */
-    static Content decompress(Format format, Content content, Expansion expansion, Workspace workspace) throws IOException {
+    static Content decompress(Format format, Content content, Expansion expansion, Workspace workspace)
+            throws IOException {
         try (InputStream raw = new BufferedInputStream(content.open());
                 InputStream in = decompressor(format, raw)) {
             return expansion.take(in, workspace);
@@ -74,7 +75,11 @@ final class Codecs {
 
     private static InputStream decompressor(Format format, InputStream in) throws IOException {
         return switch (format) {
-            case GZIP -> GzipCompressorInputStream.builder().setInputStream(in).setDecompressConcatenated(true).get();
+            case GZIP ->
+                GzipCompressorInputStream.builder()
+                        .setInputStream(in)
+                        .setDecompressConcatenated(true)
+                        .get();
             case DEFLATE -> new InflaterInputStream(in);
             case BZIP2 -> new BZip2CompressorInputStream(in, true);
             case XZ -> new XZInputStream(in, MAX_MEMORY_KB);

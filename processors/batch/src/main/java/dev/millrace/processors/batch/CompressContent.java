@@ -57,18 +57,31 @@ public final class CompressContent implements Step {
 
         Format(String extension, String... subtypes) {
             this.extension = extension;
-            this.mimeTypes = Stream.of(subtypes).map(subtype -> "application/" + subtype).toList();
+            this.mimeTypes =
+                    Stream.of(subtypes).map(subtype -> "application/" + subtype).toList();
         }
     }
 
     public record Settings(
-            @Doc("Which way the content is changed.") @Default("compress") Mode mode,
+            @Doc("Which way the content is changed.") @Default("compress")
+            Mode mode,
+
             @Doc("`mime-type` goes by that attribute, and passes a FlowFile of another type as it is. `snappy-hadoop` "
-                    + "can only be written.") @Default("gzip") Format format,
-            @Doc("How hard gzip, deflate, xz and zstd try. For zstd it counts twice.") @Default("1") @Min("0") @Max("9") int level,
-            @Doc("Whether the format's extension is added to `filename`, or taken off it.") @Default("false") boolean updateFilename,
-            @Doc(Expansion.MAX_SIZE) @Default("10 GB") @Min("1 B") DataSize maxSize,
-            @Doc(Expansion.MAX_RATIO) @Default("1000") @Min("1") int maxRatio)
+                    + "can only be written.")
+            @Default("gzip")
+            Format format,
+
+            @Doc("How hard gzip, deflate, xz and zstd try. For zstd it counts twice.") @Default("1") @Min("0") @Max("9")
+            int level,
+
+            @Doc("Whether the format's extension is added to `filename`, or taken off it.") @Default("false")
+            boolean updateFilename,
+
+            @Doc(Expansion.MAX_SIZE) @Default("10 GB") @Min("1 B")
+            DataSize maxSize,
+
+            @Doc(Expansion.MAX_RATIO) @Default("1000") @Min("1")
+            int maxRatio)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -95,11 +108,14 @@ public final class CompressContent implements Step {
         Map<String, String> attributes = new HashMap<>(input.attributes());
         attributes.compute("mime.type", (name, old) -> compresses ? format.mimeTypes.get(0) : null);
         if (settings.updateFilename()) {
-            attributes.computeIfPresent("filename", (name, old) -> compresses
-                    ? old + format.extension
-                    : old.replaceFirst("(?i)" + Pattern.quote(format.extension) + "$", ""));
+            attributes.computeIfPresent(
+                    "filename",
+                    (name, old) -> compresses
+                            ? old + format.extension
+                            : old.replaceFirst("(?i)" + Pattern.quote(format.extension) + "$", ""));
         }
-        Content content = compresses ? compress(input.content(), format, outputs) : decompress(input.content(), format, outputs);
+        Content content =
+                compresses ? compress(input.content(), format, outputs) : decompress(input.content(), format, outputs);
         outputs.route(input.withContent(content).withOnly(attributes), "success");
     }
 
@@ -114,7 +130,8 @@ public final class CompressContent implements Step {
 
     private Content decompress(Content content, Format format, Outputs outputs) {
         try {
-            return Codecs.decompress(format, content, new Expansion(content, settings.maxSize(), settings.maxRatio()), outputs);
+            return Codecs.decompress(
+                    format, content, new Expansion(content, settings.maxSize(), settings.maxRatio()), outputs);
         } catch (IOException | RuntimeException e) {
             throw Expansion.unreadable(format.name().toLowerCase(Locale.ROOT).replace('_', '-'), e);
         }
@@ -122,6 +139,9 @@ public final class CompressContent implements Step {
 
     private static Format byMimeType(FlowFile input) {
         String type = UnpackContent.mimeType(input);
-        return Stream.of(Format.values()).filter(format -> format.mimeTypes.contains(type)).findFirst().orElse(Format.MIME_TYPE);
+        return Stream.of(Format.values())
+                .filter(format -> format.mimeTypes.contains(type))
+                .findFirst()
+                .orElse(Format.MIME_TYPE);
     }
 }

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 
 /** The rule for the name of an archive's entry: joined to any folder, it stays inside. */
 final class EntryName {
-    private static final Pattern LEADS_OUT = Pattern.compile("^[/\\\\]|^[A-Za-z]:[/\\\\]|(?:^|[/\\\\])\\.\\.(?:$|[/\\\\])|\\x00");
+    private static final Pattern LEADS_OUT =
+            Pattern.compile("^[/\\\\]|^[A-Za-z]:[/\\\\]|(?:^|[/\\\\])\\.\\.(?:$|[/\\\\])|\\x00");
 
     private EntryName() {}
 

@@ -13,7 +13,8 @@ import java.io.InputStream;
 /** Counts what one input unpacks to, and stops it at a limit before it can fill the disk. */
 final class Expansion {
     static final String MAX_SIZE = "An input that unpacks to more than this fails.";
-    static final String MAX_RATIO = "An input fails if it unpacks to more than 64 MB and to more than so many times its size.";
+    static final String MAX_RATIO =
+            "An input fails if it unpacks to more than 64 MB and to more than so many times its size.";
 
     private static final long HARMLESS = 64 << 20;
 
@@ -37,8 +38,8 @@ final class Expansion {
             if (total > maxSize.bytes()) {
                 throw new DataException("It unpacks to more than " + maxSize + ". If that is meant, raise 'max-size'.");
             } else if (total > HARMLESS && total / maxRatio > inputSize) {
-                throw new DataException(
-                        "It unpacks to more than " + maxRatio + " times its size. If that is meant, raise 'max-ratio'.");
+                throw new DataException("It unpacks to more than " + maxRatio
+                        + " times its size. If that is meant, raise 'max-ratio'.");
             }
             out.write(buffer, 0, count);
         }
@@ -50,7 +51,9 @@ final class Expansion {
         if (error instanceof DataException || error instanceof UnavailableException) {
             return (RuntimeException) error;
         }
-        String reason = error instanceof EOFException || error.getMessage() == null ? "it ends too early" : error.getMessage();
-        return new DataException("The content cannot be read as " + format + ": " + reason.replaceAll("\\.$", "") + ".", error);
+        String reason =
+                error instanceof EOFException || error.getMessage() == null ? "it ends too early" : error.getMessage();
+        return new DataException(
+                "The content cannot be read as " + format + ": " + reason.replaceAll("\\.$", "") + ".", error);
     }
 }

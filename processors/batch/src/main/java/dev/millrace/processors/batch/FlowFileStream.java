@@ -20,24 +20,30 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
- * NiFi's package of FlowFiles, version 3. Each is a mark, the number of its attributes, their names and values, the
+ * NiFi's package of FlowFiles. Each is a mark, which version 2 lacks, the number of its attributes, their names and values, the
  * size of its content in eight bytes, and the content. A length is two bytes, or 0xFFFF and then four.
  */
-final class FlowFileStream {
-    static final String MIME_TYPE = "application/flowfile-v3";
+enum FlowFileStream {
+    V2("application/flowfile-v2", ""),
+    V3("application/flowfile-v3", "NiFiFF3");
 
-    private static final byte[] MARK = "NiFiFF3".getBytes(US_ASCII);
     private static final int WIDE = 0xFFFF;
     private static final int MAX_ATTRIBUTE_BYTES = 16 << 20;
 
-    private FlowFileStream() {}
+    final String mimeType;
+    private final byte[] mark;
 
-    static void write(List<FlowFile> parts, ContentWriter content) throws IOException {
+    FlowFileStream(String mimeType, String mark) {
+        this.mimeType = mimeType;
+        this.mark = mark.getBytes(US_ASCII);
+    }
+
+    void write(List<FlowFile> parts, ContentWriter content) throws IOException {
         DataOutputStream out = new DataOutputStream(content);
         for (FlowFile part : parts) {
             Map<String, String> attributes = new TreeMap<>(part.attributes());
             attributes.put("uuid", part.id().toString());
-            out.write(MARK);
+            out.write(mark);
             writeLength(attributes.size(), out);
             for (Map.Entry<String, String> attribute : attributes.entrySet()) {
                 for (String text : List.of(attribute.getKey(), attribute.getValue())) {
@@ -52,12 +58,12 @@ final class FlowFileStream {
     }
 
     /** Gives each FlowFile's attributes with its content, which is a slice of the package. */
-    static void read(Content whole, BiConsumer<Map<String, String>, Content> each) throws IOException {
+    void read(Content whole, BiConsumer<Map<String, String>, Content> each) throws IOException {
         ContentChannel channel = new ContentChannel(whole);
         try (DataInputStream in = new DataInputStream(Channels.newInputStream(channel))) {
             while (channel.position() < whole.size()) {
                 long start = channel.position();
-                if (!Arrays.equals(in.readNBytes(MARK.length), MARK)) {
+                if (!Arrays.equals(in.readNBytes(mark.length), mark)) {
                     throw new IOException("no FlowFile starts at byte " + start);
                 }
                 Map<String, String> attributes = new HashMap<>();

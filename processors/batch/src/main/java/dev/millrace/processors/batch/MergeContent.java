@@ -29,7 +29,9 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-@Processor(relationships = {"merged", "original"}, inside = true)
+@Processor(
+        relationships = {"merged", "original"},
+        inside = true)
 @Doc("""
         Merges FlowFiles into one: end to end, which copies no bytes, or as an archive or one Avro file. The result \
         has `merge.count`, `merge.reason`, `merge.bin.age` and `mime.type`, and each original has `merge.uuid`. A part \
@@ -48,7 +50,8 @@ public final class MergeContent extends Merger {
         TAR("application/tar", ".tar"),
         ZIP("application/zip", ".zip"),
         AVRO("application/avro-binary", ""),
-        FLOWFILE_V3(FlowFileStream.MIME_TYPE, ".pkg");
+        FLOWFILE_V2(FlowFileStream.V2.mimeType, ".pkg"),
+        FLOWFILE_V3(FlowFileStream.V3.mimeType, ".pkg");
 
         private final String mimeType;
         private final String extension;
@@ -70,34 +73,62 @@ public final class MergeContent extends Merger {
     public record Settings(
             @Doc(STRATEGY) @Default("fill") Strategy strategy,
             @Doc(GROUP_BY) Optional<Expression> groupBy,
-            @Doc("The fewest FlowFiles in a bin.") @Default("1") @Min("1") long minCount,
-            @Doc("The most FlowFiles in a bin.") @Default("1000") @Min("1") long maxCount,
+
+            @Doc("The fewest FlowFiles in a bin.") @Default("1") @Min("1")
+            long minCount,
+
+            @Doc("The most FlowFiles in a bin.") @Default("1000") @Min("1")
+            long maxCount,
+
             @Doc(MIN_SIZE) @Default("0 B") DataSize minSize,
             @Doc(MAX_SIZE) @Min("1 B") Optional<DataSize> maxSize,
             @Doc(MAX_AGE) Optional<Duration> maxAge,
             @Doc(MAX_BINS) @Default("1000") @Min("1") int maxBins,
             @Doc(KEEP) @Default("common") Keep keepAttributes,
-            @Doc("`concat` puts the parts end to end. `flowfile-v3` is NiFi's package, which keeps their attributes.")
-            @Default("concat") Format format,
-            @Doc("For `concat`, the text before the first part. It sees that part's attributes.") Optional<Expression> header,
-            @Doc("For `concat`, the text between two parts.") Optional<Expression> separator,
-            @Doc("For `concat`, the text after the last part.") Optional<Expression> footer,
-            @Doc("Whether those three are the paths of files that hold the bytes.") @Default("false") boolean fromFiles,
+
+            @Doc(
+                    "`concat` puts the parts end to end. `flowfile-v2` and `flowfile-v3` are NiFi's packages, which keep their attributes.")
+            @Default("concat")
+            Format format,
+
+            @Doc("For `concat`, the text before the first part. It sees that part's attributes.")
+            Optional<Expression> header,
+
+            @Doc("For `concat`, the text between two parts.")
+            Optional<Expression> separator,
+
+            @Doc("For `concat`, the text after the last part.")
+            Optional<Expression> footer,
+
+            @Doc("Whether those three are the paths of files that hold the bytes.") @Default("false")
+            boolean fromFiles,
+
             @Doc("Whether an entry of a tar or zip is named by its `path` as well as its `filename`.") @Default("false")
             boolean keepPath,
-            @Doc("How hard a zip is compressed.") @Default("1") @Min("0") @Max("9") int level,
-            @Doc("The time of an entry of a tar, in ISO 8601 with an offset. If it is none, that is the time of the merge.")
-            @Default("${file.lastModifiedTime}") Expression tarTime,
+
+            @Doc("How hard a zip is compressed.") @Default("1") @Min("0") @Max("9")
+            int level,
+
+            @Doc(
+                    "The time of an entry of a tar, in ISO 8601 with an offset. If it is none, that is the time of the merge.")
+            @Default("${file.lastModifiedTime}")
+            Expression tarTime,
+
             @Doc("An Avro result has the first part's metadata, or `none`. With `same`, a part that has other entries "
-                    + "fails. With `compatible`, only one that contradicts the first does.") @Default("same") Metadata avroMetadata)
+                    + "fails. With `compatible`, only one that contradicts the first does.")
+            @Default("same")
+            Metadata avroMetadata)
             implements Binning {
         @Override
         public void check(Findings findings) {
             Binning.super.check(findings);
-            List<Expression> delimiters = Stream.of(header, separator, footer).flatMap(Optional::stream).toList();
+            List<Expression> delimiters = Stream.of(header, separator, footer)
+                    .flatMap(Optional::stream)
+                    .toList();
             if (format != Format.CONCAT && !delimiters.isEmpty()) {
                 findings.error("format", "'header', 'separator' and 'footer' are only for 'format: concat'.");
-            } else if (fromFiles && delimiters.stream().anyMatch(path -> path.constant().isEmpty())) {
+            } else if (fromFiles
+                    && delimiters.stream().anyMatch(path -> path.constant().isEmpty())) {
                 findings.error("from-files", "An attribute must not choose the file to read. Write fixed paths.");
             }
         }
@@ -144,10 +175,13 @@ public final class MergeContent extends Merger {
             case TAR -> Packer.tar(plain(parts, workspace), settings, clock.instant(), out);
             case ZIP -> Packer.zip(parts, settings, out);
             case AVRO -> AvroFiles.merge(parts, settings.avroMetadata(), out);
-            case FLOWFILE_V3 -> FlowFileStream.write(plain(parts, workspace), out);
+            case FLOWFILE_V2 -> FlowFileStream.V2.write(plain(parts, workspace), out);
+            case FLOWFILE_V3 -> FlowFileStream.V3.write(plain(parts, workspace), out);
         }
         String type = parts.get(0).attribute("mime.type");
-        if (type == null || format != Format.CONCAT || !parts.stream().map(part -> part.attribute("mime.type")).allMatch(type::equals)) {
+        if (type == null
+                || format != Format.CONCAT
+                || !parts.stream().map(part -> part.attribute("mime.type")).allMatch(type::equals)) {
             type = format.mimeType;
         }
         String name = parts.get(0).attribute(parts.size() == 1 ? "filename" : Fragments.ORIGINAL_FILENAME);

@@ -35,7 +35,9 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-@Processor(relationships = {"merged", "original"}, inside = true)
+@Processor(
+        relationships = {"merged", "original"},
+        inside = true)
 @Doc("""
         Merges the records of many FlowFiles into one, which has `record.count`, `mime.type`, `merge.count` \
         and `merge.bin.age`. FlowFiles share a bin only if they have the same schema. Fragments always \
@@ -54,9 +56,15 @@ public final class MergeRecord extends Merger {
             @Doc("How the output is written.") RecordWriter writer,
             @Doc(STRATEGY) @Default("fill") Strategy strategy,
             @Doc(GROUP_BY) Optional<Expression> groupBy,
-            @Doc("The fewest records in a bin.") @Default("1") @Min("1") long minCount,
+
+            @Doc("The fewest records in a bin.") @Default("1") @Min("1")
+            long minCount,
+
             @Doc("A bin with so many records is merged. A FlowFile is never cut, so it may have more.")
-            @Default("1000") @Min("1") long maxCount,
+            @Default("1000")
+            @Min("1")
+            long maxCount,
+
             @Doc(MIN_SIZE) @Default("0 B") DataSize minSize,
             @Doc(MAX_SIZE) @Min("1 B") Optional<DataSize> maxSize,
             @Doc(MAX_AGE) Optional<Duration> maxAge,
@@ -92,7 +100,8 @@ public final class MergeRecord extends Merger {
         Map<UUID, String> misfits = new HashMap<>();
         for (FlowFile part : parts) {
             try (Rows rows = settings.reader().open(RecordInput.of(part));
-                    RowWriter trial = settings.writer().open(rows.schema(), Expression.Scope.of(part), OutputStream.nullOutputStream())) {
+                    RowWriter trial = settings.writer()
+                            .open(rows.schema(), Expression.Scope.of(part), OutputStream.nullOutputStream())) {
                 for (Row row = rows.next(); row != null; row = rows.next()) {
                     trial.write(row);
                 }
@@ -135,7 +144,10 @@ public final class MergeRecord extends Merger {
         }
         Map<String, Type> types = new LinkedHashMap<>();
         Stream.concat(one.fields().stream(), other.fields().stream())
-                .forEach(field -> types.merge(field.name(), field.type(), (left, right) -> left.equals(right) ? left : Type.ANY));
-        return Schema.of(types.entrySet().stream().map(field -> new Field(field.getKey(), field.getValue())).toList());
+                .forEach(field ->
+                        types.merge(field.name(), field.type(), (left, right) -> left.equals(right) ? left : Type.ANY));
+        return Schema.of(types.entrySet().stream()
+                .map(field -> new Field(field.getKey(), field.getValue()))
+                .toList());
     }
 }

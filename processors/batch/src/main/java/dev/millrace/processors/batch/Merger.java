@@ -71,8 +71,11 @@ abstract class Merger implements Task {
     public final void recover() {
         List<Bin> stored = new ArrayList<>();
         try (Transaction transaction = context.begin()) {
-            transaction.state().withPrefix(NOTE)
-                    .forEach((key, text) -> stored.add(Bin.parse(Integer.parseInt(key.substring(NOTE.length())), text)));
+            transaction
+                    .state()
+                    .withPrefix(NOTE)
+                    .forEach(
+                            (key, text) -> stored.add(Bin.parse(Integer.parseInt(key.substring(NOTE.length())), text)));
         }
         unsaved.clear();
         bins = new Bins(rules, stored, bin -> unsaved.put(bin.slot(), bin));
@@ -184,12 +187,16 @@ abstract class Merger implements Task {
         attributes.putAll(merged.attributes());
         attributes.put("merge.count", Integer.toString(parts.size()));
         attributes.putAll(describe(Objects.requireNonNull(bin.reason())));
-        attributes.put("merge.bin.age", Long.toString(Duration.between(bin.opened(), context.clock().instant()).toMillis()));
+        attributes.put(
+                "merge.bin.age",
+                Long.toString(Duration.between(bin.opened(), context.clock().instant())
+                        .toMillis()));
         attributes.putIfAbsent("filename", UUID.randomUUID().toString());
         attributes.putIfAbsent("path", "./");
         FlowFile result = transaction.join(parts, attributes, merged.content());
         transaction.route(result, "merged");
-        parts.forEach(part -> transaction.route(part.with("merge.uuid", result.id().toString()), "original"));
+        parts.forEach(
+                part -> transaction.route(part.with("merge.uuid", result.id().toString()), "original"));
     }
 
     /** Attributes may be long, so the state holds only a digest of them. */

@@ -26,7 +26,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
 /** Writes FlowFiles as the entries of a tar or a zip. */
 final class Packer {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss[.SSS][XXX][XX]", Locale.ROOT);
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss[.SSS][XXX][XX]", Locale.ROOT);
     private static final int MAX_NAME_LENGTH = 4096;
 
     private Packer() {}
@@ -38,7 +39,8 @@ final class Packer {
             try {
                 String name = name(part, settings);
                 if (!names.add(name) && settings.format() == MergeContent.Format.ZIP) {
-                    throw new DataException("The zip has an entry '" + name + "' already. Give each part its own 'filename'.");
+                    throw new DataException(
+                            "The zip has an entry '" + name + "' already. Give each part its own 'filename'.");
                 }
             } catch (DataException e) {
                 misfits.put(part.id(), String.valueOf(e.getMessage()));
@@ -47,7 +49,8 @@ final class Packer {
         return misfits;
     }
 
-    static void tar(List<FlowFile> parts, MergeContent.Settings settings, Instant now, OutputStream out) throws IOException {
+    static void tar(List<FlowFile> parts, MergeContent.Settings settings, Instant now, OutputStream out)
+            throws IOException {
         try (TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name())) {
             tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
             tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
@@ -86,7 +89,8 @@ final class Packer {
                         .collect(Collectors.joining())
                 + filename;
         if (filename.isEmpty() || filename.endsWith("/") || name.length() > MAX_NAME_LENGTH) {
-            throw new DataException("Its 'filename' is empty, ends in a slash or has more than " + MAX_NAME_LENGTH + " characters.");
+            throw new DataException(
+                    "Its 'filename' is empty, ends in a slash or has more than " + MAX_NAME_LENGTH + " characters.");
         }
         return EntryName.require(name);
     }

@@ -26,11 +26,15 @@ final class Pieces {
 
     /** The pieces in their order, if each is there exactly once. */
     static List<FlowFile> inOrder(List<FlowFile> pieces) {
-        List<Long> counts = pieces.stream().flatMap(piece -> number(piece, Fragments.COUNT).stream()).distinct().toList();
+        List<Long> counts = pieces.stream()
+                .flatMap(piece -> number(piece, Fragments.COUNT).stream())
+                .distinct()
+                .toList();
         if (counts.size() != 1) {
-            throw new DataException(counts.isEmpty()
-                    ? "No fragment has '" + Fragments.COUNT + "', so it is unknown how many there are."
-                    : "The fragments disagree on '" + Fragments.COUNT + "': " + counts + ".");
+            throw new DataException(
+                    counts.isEmpty()
+                            ? "No fragment has '" + Fragments.COUNT + "', so it is unknown how many there are."
+                            : "The fragments disagree on '" + Fragments.COUNT + "': " + counts + ".");
         } else if (counts.get(0) != pieces.size()) {
             throw new DataException("There are " + pieces.size() + " fragments of " + counts.get(0)
                     + ". If the others are only late, raise 'max-age' or 'max-bins'.");

@@ -30,27 +30,45 @@ import org.jspecify.annotations.Nullable;
 @Example(title = "The CSV files of a zip", yaml = "{format: zip, pattern: '\\.csv$'}")
 public final class UnpackContent implements Step {
     private static final Map<String, Format> MIME_TYPES = Map.of(
-            "application/tar", Format.TAR,
-            "application/x-tar", Format.TAR,
-            "application/zip", Format.ZIP,
-            FlowFileStream.MIME_TYPE, Format.FLOWFILE_V3);
+            "application/tar",
+            Format.TAR,
+            "application/x-tar",
+            Format.TAR,
+            "application/zip",
+            Format.ZIP,
+            FlowFileStream.V2.mimeType,
+            Format.FLOWFILE_V2,
+            FlowFileStream.V3.mimeType,
+            Format.FLOWFILE_V3);
 
     /** The kind of archive. */
     public enum Format {
         MIME_TYPE,
         TAR,
         ZIP,
+        FLOWFILE_V2,
         FLOWFILE_V3
     }
 
     public record Settings(
             @Doc("`mime-type` goes by that attribute, and passes a FlowFile of another type to `success` as it is.")
-            @Default("mime-type") Format format,
-            @Doc("Takes only the files of a tar or zip in whose names this occurs.") Optional<Pattern> pattern,
-            @Doc("The encoding of names where the archive does not state it.") @Default("UTF-8") Charset charset,
-            @Doc(Expansion.MAX_SIZE) @Default("10 GB") @Min("1 B") DataSize maxSize,
-            @Doc(Expansion.MAX_RATIO) @Default("1000") @Min("1") int maxRatio,
-            @Doc(Fragments.MAX_DOC) @Default("100000") @Min("1") int maxFiles) {}
+            @Default("mime-type")
+            Format format,
+
+            @Doc("Takes only the files of a tar or zip in whose names this occurs.")
+            Optional<Pattern> pattern,
+
+            @Doc("The encoding of names where the archive does not state it.") @Default("UTF-8")
+            Charset charset,
+
+            @Doc(Expansion.MAX_SIZE) @Default("10 GB") @Min("1 B")
+            DataSize maxSize,
+
+            @Doc(Expansion.MAX_RATIO) @Default("1000") @Min("1")
+            int maxRatio,
+
+            @Doc(Fragments.MAX_DOC) @Default("100000") @Min("1")
+            int maxFiles) {}
 
     private final Settings settings;
 
@@ -87,8 +105,8 @@ public final class UnpackContent implements Step {
 
     private static @Nullable Format byMimeType(FlowFile input) {
         String type = mimeType(input);
-        if (type.matches("application/flowfile-v[12]")) {
-            throw new DataException("Only version 3 of NiFi's package can be read, and this is " + type + ".");
+        if (type.equals("application/flowfile-v1")) {
+            throw new DataException("Version 1 of NiFi's package cannot be read. Send version 2 or 3.");
         }
         return MIME_TYPES.get(type);
     }

@@ -58,21 +58,29 @@ final class Unpacker {
         switch (format) {
             case TAR -> tar(archive);
             case ZIP -> zip(archive);
-            default -> FlowFileStream.read(archive, this::addPackaged);
+            case FLOWFILE_V2 -> FlowFileStream.V2.read(archive, this::addPackaged);
+            default -> FlowFileStream.V3.read(archive, this::addPackaged);
         }
         if (files.size() + packaged == 0) {
-            throw new DataException("The archive has no file" + (filter.isPresent() ? " that matches 'pattern'." : "."));
+            throw new DataException(
+                    "The archive has no file" + (filter.isPresent() ? " that matches 'pattern'." : "."));
         } else if (packaged > 0) {
             return input.with(Fragments.COUNT, Integer.toString(packaged));
         }
         String name = input.attribute("filename");
-        return input.with(files.route("success", 1, name == null ? null : name.replaceFirst("\\.(tar|zip|pkg)$", "")).attributes());
+        return input.with(files.route("success", 1, name == null ? null : name.replaceFirst("\\.(tar|zip|pkg)$", ""))
+                .attributes());
     }
 
     private void tar(Content archive) throws IOException {
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(archive.open(), settings.charset().name())) {
+        try (TarArchiveInputStream tar =
+                new TarArchiveInputStream(archive.open(), settings.charset().name())) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
-                boolean special = entry.isSymbolicLink() || entry.isLink() || entry.isFIFO() || entry.isBlockDevice() || entry.isCharacterDevice();
+                boolean special = entry.isSymbolicLink()
+                        || entry.isLink()
+                        || entry.isFIFO()
+                        || entry.isBlockDevice()
+                        || entry.isCharacterDevice();
                 if (!entry.isCheckSumOK()) {
                     throw new IOException("the header of an entry is damaged");
                 } else if (!entry.isDirectory() && !special && isWanted(entry.getName())) {
@@ -91,7 +99,10 @@ final class Unpacker {
 
     /** It goes by the directory at the end, so a zip that is cut short fails and does not just lose its last files. */
     private void zip(Content archive) throws IOException {
-        try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(new ContentChannel(archive)).setCharset(settings.charset()).get()) {
+        try (ZipFile zip = ZipFile.builder()
+                .setSeekableByteChannel(new ContentChannel(archive))
+                .setCharset(settings.charset())
+                .get()) {
             for (ZipArchiveEntry entry : Collections.list(zip.getEntriesInPhysicalOrder())) {
                 if (entry.isDirectory() || entry.isUnixSymlink() || !isWanted(entry.getName())) {
                     continue;

@@ -49,10 +49,14 @@ final class MergeTest {
         List<Captured> merged = TestFlow.of(yaml, data).batch().captured("out");
 
         for (String key : List.of("k0", "k1")) {
-            List<Captured> group = merged.stream().filter(each -> key.equals(each.attributes().get("k"))).toList();
+            List<Captured> group = merged.stream()
+                    .filter(each -> key.equals(each.attributes().get("k")))
+                    .toList();
             assertThat(group.stream().flatMap(each -> each.lines().stream()))
-                    .containsExactlyElementsOf(sent.stream().filter(line -> line.startsWith(key)).toList());
-            assertThat(group.subList(0, group.size() - 1)).allSatisfy(full -> assertThat(full.lines()).hasSize(7));
+                    .containsExactlyElementsOf(
+                            sent.stream().filter(line -> line.startsWith(key)).toList());
+            assertThat(group.subList(0, group.size() - 1))
+                    .allSatisfy(full -> assertThat(full.lines()).hasSize(7));
         }
     }
 
@@ -65,12 +69,18 @@ final class MergeTest {
                   out: {type: Capture, from: merge.merged}
                 """;
         try (TestFlow flow = TestFlow.of(yaml, data).start()) {
-            flow.enqueue("in", "old".getBytes(UTF_8), Map.of("k", "alone")).enqueue("in", "a").enqueue("in", "b");
+            flow.enqueue("in", "old".getBytes(UTF_8), Map.of("k", "alone"))
+                    .enqueue("in", "a")
+                    .enqueue("in", "b");
             awaitMerged(flow, 1);
         }
 
-        try (TestFlow flow = TestFlow.of(yaml, data).clock(Clock.offset(Clock.systemUTC(), Duration.ofHours(2))).start()) {
-            assertThat(awaitMerged(flow, 2).get(1).attributes()).containsEntry("k", "alone").containsEntry("merge.reason", "TIMEOUT");
+        try (TestFlow flow = TestFlow.of(yaml, data)
+                .clock(Clock.offset(Clock.systemUTC(), Duration.ofHours(2)))
+                .start()) {
+            assertThat(awaitMerged(flow, 2).get(1).attributes())
+                    .containsEntry("k", "alone")
+                    .containsEntry("merge.reason", "TIMEOUT");
         }
     }
 
@@ -92,10 +102,13 @@ final class MergeTest {
 
     @Test
     void aBadRecordFailsItsOwnFlowFileAndFragmentsGetAllFields() {
-        Harness harness = Harness.of(MergeRecord.class, "{reader: {type: JSONReader}, writer: {type: CSVWriter}, strategy: defragment}");
+        Harness harness = Harness.of(
+                MergeRecord.class, "{reader: {type: JSONReader}, writer: {type: CSVWriter}, strategy: defragment}");
         List<String> parts = List.of("{\"a\": 1}", "{\"a\": ", "{\"b\": 2}");
         for (int index = 0; index < parts.size(); index++) {
-            harness.enqueue(parts.get(index), Map.of("fragment.identifier", "x", "fragment.count", "2", "fragment.index", "" + index));
+            harness.enqueue(
+                    parts.get(index),
+                    Map.of("fragment.identifier", "x", "fragment.count", "2", "fragment.index", "" + index));
         }
 
         Outcome outcome = harness.run();
@@ -108,14 +121,21 @@ final class MergeTest {
     void delimitersComeFromFixedFilesOnly() throws IOException {
         Path comma = Files.writeString(data.resolve("comma"), ",");
 
-        assertThat(Harness.of(MergeContent.class, "{from-files: true, separator: " + comma + "}").enqueue("a").enqueue("b").run().texts("merged"))
+        assertThat(Harness.of(MergeContent.class, "{from-files: true, separator: " + comma + "}")
+                        .enqueue("a")
+                        .enqueue("b")
+                        .run()
+                        .texts("merged"))
                 .containsExactly("a,b");
         assertThat(Harness.check(MergeContent.class, "{from-files: true, header: '${name}'}"))
-                .singleElement().asString().contains("An attribute must not choose the file");
+                .singleElement()
+                .asString()
+                .contains("An attribute must not choose the file");
     }
 
     private static List<Captured> awaitMerged(TestFlow flow, int count) {
-        return await().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofMinutes(1))
+        return await().pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofMinutes(1))
                 .until(() -> flow.captured("out"), merged -> merged.size() >= count);
     }
 }

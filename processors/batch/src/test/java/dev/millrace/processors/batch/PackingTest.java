@@ -23,8 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 final class PackingTest {
     @Test
     void whatIsPackedUnpacksToTheSameInEveryFormat(@TempDir Path data) {
-        List<String> archives = List.of("tar", "zip", "flowfile-v3");
-        List<String> codecs = List.of("gzip", "deflate", "bzip2", "xz", "lzma", "zstd", "lz4", "snappy", "snappy-framed");
+        List<String> archives = List.of("tar", "zip", "flowfile-v2", "flowfile-v3");
+        List<String> codecs =
+                List.of("gzip", "deflate", "bzip2", "xz", "lzma", "zstd", "lz4", "snappy", "snappy-framed");
         StringBuilder yaml = new StringBuilder("processors:\n  in: {type: Inject}\n");
         for (String codec : codecs) {
             yaml.append("""
@@ -33,7 +34,9 @@ final class PackingTest {
                     grow-C: {type: CompressContent, from: shrink-C, format: C, mode: decompress}
                     unpack-C: {type: UnpackContent, from: grow-C, format: A}
                     C: {type: Capture, from: unpack-C}
-                    """.replaceAll("\\bC\\b", codec).replaceAll("\\bA\\b", archives.get(codecs.indexOf(codec) % 3)).indent(2));
+                    """.replaceAll("\\bC\\b", codec)
+                    .replaceAll("\\bA\\b", archives.get(codecs.indexOf(codec) % archives.size()))
+                    .indent(2));
         }
         byte[] noise = new byte[100_000];
         new Random(3).nextBytes(noise);
@@ -45,8 +48,13 @@ final class PackingTest {
                 .start()
                 .awaitIdle()) {
             for (String codec : codecs) {
-                assertThat(flow.captured(codec)).as(codec).extracting(Captured::bytes).containsExactly(noise, new byte[0]);
-                assertThat(flow.captured(codec)).extracting(each -> each.attributes().get("filename")).containsExactly(longName, "empty");
+                assertThat(flow.captured(codec))
+                        .as(codec)
+                        .extracting(Captured::bytes)
+                        .containsExactly(noise, new byte[0]);
+                assertThat(flow.captured(codec))
+                        .extracting(each -> each.attributes().get("filename"))
+                        .containsExactly(longName, "empty");
             }
         }
     }
@@ -62,7 +70,9 @@ final class PackingTest {
             member.writeTo(bomb);
         }
 
-        assertThat(causes(Harness.of(CompressContent.class, "{mode: decompress, max-ratio: 100}").enqueue(bomb.toByteArray()).run()))
+        assertThat(causes(Harness.of(CompressContent.class, "{mode: decompress, max-ratio: 100}")
+                        .enqueue(bomb.toByteArray())
+                        .run()))
                 .containsExactly("It unpacks to more than 100 times its size. If that is meant, raise 'max-ratio'.");
     }
 
@@ -83,11 +93,14 @@ final class PackingTest {
         Outcome outcome = harness.run();
 
         assertThat(outcome.flowFiles("success")).isEmpty();
-        assertThat(causes(outcome).subList(0, 3)).containsExactly(
-                "It unpacks to more than 1 KB. If that is meant, raise 'max-size'.",
-                "It would give more than 3 FlowFiles. Raise 'max-files'.",
-                "The content cannot be read as zip: 'a' fails its checksum.");
-        assertThat(causes(outcome).stream().skip(3)).hasSameSizeAs(names).allMatch(cause -> cause.contains("could lead out of a folder"));
+        assertThat(causes(outcome).subList(0, 3))
+                .containsExactly(
+                        "It unpacks to more than 1 KB. If that is meant, raise 'max-size'.",
+                        "It would give more than 3 FlowFiles. Raise 'max-files'.",
+                        "The content cannot be read as zip: 'a' fails its checksum.");
+        assertThat(causes(outcome).stream().skip(3))
+                .hasSameSizeAs(names)
+                .allMatch(cause -> cause.contains("could lead out of a folder"));
     }
 
     private static byte[] zip(int size, String... names) throws IOException {
@@ -102,6 +115,8 @@ final class PackingTest {
     }
 
     private static List<String> causes(Outcome outcome) {
-        return outcome.flowFiles("failure").stream().map(each -> each.attributes().get("failure.cause")).toList();
+        return outcome.flowFiles("failure").stream()
+                .map(each -> each.attributes().get("failure.cause"))
+                .toList();
     }
 }

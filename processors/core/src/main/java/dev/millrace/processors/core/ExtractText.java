@@ -36,14 +36,28 @@ public final class ExtractText implements Step {
     private static final int MAX_ATTRIBUTES = 100_000;
 
     public record Settings(
-            @Doc("Regular expressions by name. Flags go in front, as in `(?is)`.") Map<String, Pattern> patterns,
-            @Doc("Whether the whole match is kept too.") @Default("true") boolean groupZero,
+            @Doc("Regular expressions by name. Flags go in front, as in `(?is)`.")
+            Map<String, Pattern> patterns,
+
+            @Doc("Whether the whole match is kept too.") @Default("true")
+            boolean groupZero,
+
             @Doc("Whether every match is taken, with its groups numbered on from those before. With more than 100,000 "
-                    + "attributes, the FlowFile fails.") @Default("false") boolean repeat,
+                    + "attributes, the FlowFile fails.")
+            @Default("false")
+            boolean repeat,
+
             @Doc("Where all groups of a pattern have names, sets `id.NAME`, and `id` to the whole match. Later matches "
-                    + "set `id.NAME.1` and so on.") @Default("false") boolean namedGroups,
-            @Doc("A longer group is cut to so many characters.") @Default("1024") @Min("1") int maxLength,
-            @Doc(Head.MAX_SIZE_DOC) @Default("1 MB") @Max("1 GB") DataSize maxSize,
+                    + "set `id.NAME.1` and so on.")
+            @Default("false")
+            boolean namedGroups,
+
+            @Doc("A longer group is cut to so many characters.") @Default("1024") @Min("1")
+            int maxLength,
+
+            @Doc(Head.MAX_SIZE_DOC) @Default("1 MB") @Max("1 GB")
+            DataSize maxSize,
+
             @Doc(Head.CHARSET_DOC) @Default("UTF-8") Charset charset) {}
 
     /** The groups are empty where they go by number. */
@@ -55,7 +69,11 @@ public final class ExtractText implements Step {
     public ExtractText(Settings settings) {
         this.settings = settings;
         settings.patterns().forEach((name, pattern) -> {
-            List<String> groups = GROUP_NAME.matcher(pattern.pattern()).results().map(group -> group.group(1)).toList();
+            List<String> groups = GROUP_NAME
+                    .matcher(pattern.pattern())
+                    .results()
+                    .map(group -> group.group(1))
+                    .toList();
             searches.add(new Search(name, pattern, groups));
         });
     }
@@ -74,8 +92,8 @@ public final class ExtractText implements Step {
                     byNumber(search.name(), match, earlier, found);
                 }
                 if (found.size() > MAX_ATTRIBUTES) {
-                    throw new DataException("The pattern '" + search.name() + "' would set more than "
-                            + MAX_ATTRIBUTES + " attributes. Lower 'max-size', or split the text first.");
+                    throw new DataException("The pattern '" + search.name() + "' would set more than " + MAX_ATTRIBUTES
+                            + " attributes. Lower 'max-size', or split the text first.");
                 }
             }
         }

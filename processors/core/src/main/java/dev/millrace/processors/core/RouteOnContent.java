@@ -33,8 +33,13 @@ public final class RouteOnContent implements Step {
     public record Settings(
             @Doc("Regular expressions by name. An attribute's value in one is matched as plain text.")
             Map<String, Expression> rules,
-            @Doc("Whether a rule must match all of the text, and not just occur in it.") @Default("false") boolean whole,
-            @Doc(Head.MAX_SIZE_DOC) @Default("1 MB") @Max("1 GB") DataSize maxSize,
+
+            @Doc("Whether a rule must match all of the text, and not just occur in it.") @Default("false")
+            boolean whole,
+
+            @Doc(Head.MAX_SIZE_DOC) @Default("1 MB") @Max("1 GB")
+            DataSize maxSize,
+
             @Doc(Head.CHARSET_DOC) @Default("UTF-8") Charset charset)
             implements Routed, Checked {
         @Override
@@ -70,6 +75,9 @@ public final class RouteOnContent implements Step {
             }
         });
         RouteOnAttribute.copyTo(
-                routes.isEmpty() ? List.of(RouteOnAttribute.UNMATCHED) : routes, "RouteOnContent.Route", input, outputs);
+                routes.isEmpty() ? List.of(RouteOnAttribute.UNMATCHED) : routes,
+                "RouteOnContent.Route",
+                input,
+                outputs);
     }
 }

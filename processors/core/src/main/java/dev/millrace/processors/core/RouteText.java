@@ -66,16 +66,32 @@ public final class RouteText implements Step {
 
     public record Settings(
             @Doc("What to compare each line with, by name.") Map<String, Expression> rules,
+
             @Doc("How a rule is applied. An `expression` holds when it gives `true`, and can use `line`, which has its "
-                    + "ending, and `lineNo`.") @Default("contains") Match match,
+                    + "ending, and `lineNo`.")
+            @Default("contains")
+            Match match,
+
             @Doc("`each` sends a line to the relationship named after each rule that holds. `all` and `any` send it to "
-                    + "`matched` when all rules hold, or any does.") @Default("each") RouteOnAttribute.Strategy strategy,
-            @Doc("Whether white space at both ends of a line is left out of the comparison.") @Default("true") boolean trim,
-            @Doc("Whether upper and lower case count as the same.") @Default("false") boolean ignoreCase,
+                    + "`matched` when all rules hold, or any does.")
+            @Default("each")
+            RouteOnAttribute.Strategy strategy,
+
+            @Doc("Whether white space at both ends of a line is left out of the comparison.") @Default("true")
+            boolean trim,
+
+            @Doc("Whether upper and lower case count as the same.") @Default("false")
+            boolean ignoreCase,
+
             @Doc("Lines stay together only if this matches them whole with the same groups, or matches none of them.")
             Optional<Pattern> groupBy,
-            @Doc(Fragments.MAX_DOC) @Default("10000") @Min("1") int maxGroups,
-            @Doc("A text with a longer line fails.") @Default("16 MB") @Min("1 B") @Max("512 MB") DataSize maxLineSize,
+
+            @Doc(Fragments.MAX_DOC) @Default("10000") @Min("1")
+            int maxGroups,
+
+            @Doc("A text with a longer line fails.") @Default("16 MB") @Min("1 B") @Max("512 MB")
+            DataSize maxLineSize,
+
             @Doc(Head.CHARSET_DOC) @Default("UTF-8") Charset charset)
             implements Routed, Checked {
         @Override
@@ -127,10 +143,12 @@ public final class RouteText implements Step {
         Map<Output, ContentWriter> sorted = new LinkedHashMap<>();
         Content text = Transcoding.convert(input.content(), settings.charset(), UTF_8, outputs);
         try (InputStream in = text.open()) {
-            LineScanner lines = new LineScanner(in, text.size(), (int) settings.maxLineSize().bytes());
+            LineScanner lines = new LineScanner(
+                    in, text.size(), (int) settings.maxLineSize().bytes());
             for (long number = 1; lines.next(); number++) {
                 Line line = line(lines, number);
-                List<String> group = grouping.map(matcher -> group(matcher, line)).orElse(List.of());
+                List<String> group =
+                        grouping.map(matcher -> group(matcher, line)).orElse(List.of());
                 for (String relationship : routes(rules, line)) {
                     sorted.computeIfAbsent(new Output(relationship, group), key -> outputs.write())
                             .write(lines.buffer(), lines.start(), lines.end() - lines.start());
@@ -173,10 +191,13 @@ public final class RouteText implements Step {
             case EQUALS -> plain(rule, input, String::equals);
             case CONTAINS_REGEX -> regex(name, input, GuardedMatcher::find);
             case MATCHES_REGEX -> regex(name, input, GuardedMatcher::matches);
-            case EXPRESSION -> line -> {
-                Map<String, String> variables = Map.of("line", line.whole(), "lineNo", Long.toString(line.number()));
-                return Boolean.parseBoolean(rule.evaluate(Expression.Scope.of(input, variables)).trim());
-            };
+            case EXPRESSION ->
+                line -> {
+                    Map<String, String> variables =
+                            Map.of("line", line.whole(), "lineNo", Long.toString(line.number()));
+                    return Boolean.parseBoolean(
+                            rule.evaluate(Expression.Scope.of(input, variables)).trim());
+                };
         };
     }
 

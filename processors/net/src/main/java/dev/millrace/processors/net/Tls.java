@@ -27,7 +27,8 @@ public record Tls(
 
         @Doc("The password of the key store and its key.") Optional<Secret> keystorePassword,
 
-        @Doc("The password of the key, if it has one of its own.") Optional<Secret> keyPassword,
+        @Doc("The password of the key, if it has one of its own.")
+        Optional<Secret> keyPassword,
 
         @Doc("A PKCS12 or JKS file with the certificates to trust. A sender's default is the JVM's.")
         Optional<Path> truststore,

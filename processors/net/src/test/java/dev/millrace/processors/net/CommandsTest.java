@@ -25,28 +25,42 @@ final class CommandsTest {
     void largeInputOutputAndErrorsDoNotBlockEachOther() {
         String text = "0123456789abcde\n".repeat(100_000);
 
-        Outcome outcome = Harness.of(ExecuteStreamCommand.class, "command: [sh, -c, 'head -c 200000 /dev/zero >&2; cat']").enqueue(text).run();
+        Outcome outcome = Harness.of(
+                        ExecuteStreamCommand.class, "command: [sh, -c, 'head -c 200000 /dev/zero >&2; cat']")
+                .enqueue(text)
+                .run();
 
         assertThat(outcome.texts("output stream")).containsExactly(text);
-        assertThat(outcome.flowFiles("original").get(0).attributes().get("execution.error")).hasSize(4000);
+        assertThat(outcome.flowFiles("original").get(0).attributes().get("execution.error"))
+                .hasSize(4000);
     }
 
     @Test
     void aCommandThatOverrunsIsEndedWithItsChildren() throws IOException {
         Path pid = data.resolve("pid");
 
-        Outcome outcome = Harness.of(ExecuteStreamCommand.class, "{command: [sh, -c, 'sleep 600 & echo $! > " + pid + "; wait'], timeout: 1s}").enqueue("x").run();
+        Outcome outcome = Harness.of(
+                        ExecuteStreamCommand.class,
+                        "{command: [sh, -c, 'sleep 600 & echo $! > " + pid + "; wait'], timeout: 1s}")
+                .enqueue("x")
+                .run();
 
         assertThat(cause(outcome)).contains("raise 'timeout'");
         long child = Long.parseLong(Files.readString(pid).strip());
-        Flows.until(() -> ProcessHandle.of(child).flatMap(process -> process.info().command()).isEmpty());
+        Flows.until(() -> ProcessHandle.of(child)
+                .flatMap(process -> process.info().command())
+                .isEmpty());
     }
 
     @Test
     void endlessOutputFails() {
-        assertThat(cause(Harness.of(ExecuteStreamCommand.class, "{command: ['yes'], max-output-size: 1 MB}").enqueue("x").run()))
+        assertThat(cause(Harness.of(ExecuteStreamCommand.class, "{command: ['yes'], max-output-size: 1 MB}")
+                        .enqueue("x")
+                        .run()))
                 .isEqualTo("'yes' printed more than 1 MB. Raise 'max-output-size'.");
-        assertThat(cause(Harness.of(ExecuteProcess.class, "{command: ['yes'], max-output-size: 1 MB}").run())).contains("more than 1 MB");
+        assertThat(cause(Harness.of(ExecuteProcess.class, "{command: ['yes'], max-output-size: 1 MB}")
+                        .run()))
+                .contains("more than 1 MB");
     }
 
     @Test
@@ -70,18 +84,26 @@ final class CommandsTest {
                   run: {type: ExecuteStreamCommand, from: in, command: [%s, '%s']}
                   out: {type: Capture, from: run}
                 """;
-        try (TestFlow flow = TestFlow.of(yaml.formatted(program, "-c', 'touch " + data + "/began; sleep 600"), data.resolve("data")).enqueue("in", "x").start()) {
+        try (TestFlow flow = TestFlow.of(
+                        yaml.formatted(program, "-c', 'touch " + data + "/began; sleep 600"), data.resolve("data"))
+                .enqueue("in", "x")
+                .start()) {
             Flows.awaitLog(flow, "Check 'command'");
             Files.createSymbolicLink(program, Path.of("/bin/sh"));
             Flows.until(() -> Files.exists(data.resolve("began")));
         }
 
-        assertThat(TestFlow.of(yaml.formatted("cat", "-"), data.resolve("data")).batch().captured("out")).extracting(Captured::text).containsExactly("x");
+        assertThat(TestFlow.of(yaml.formatted("cat", "-"), data.resolve("data"))
+                        .batch()
+                        .captured("out"))
+                .extracting(Captured::text)
+                .containsExactly("x");
     }
 
     @Test
     void aStatusFailsTheOutputOfASource() {
-        Outcome outcome = Harness.of(ExecuteProcess.class, "command: [sh, -c, 'echo half; echo broken >&2; exit 2']").run();
+        Outcome outcome = Harness.of(ExecuteProcess.class, "command: [sh, -c, 'echo half; echo broken >&2; exit 2']")
+                .run();
 
         assertThat(outcome.texts("failure")).containsExactly("half\n");
         assertThat(outcome.log()).anyMatch(line -> line.contains("broken"));
@@ -91,7 +113,9 @@ final class CommandsTest {
     void batchesEndAtLineEnds() {
         String script = "printf \"a\\nb\"; sleep 0.2; printf \"c\\nd\"; sleep 0.2; printf e";
 
-        List<String> batches = Harness.of(ExecuteProcess.class, "{batch: 1ms, command: [sh, -c, '" + script + "']}").run().texts("success");
+        List<String> batches = Harness.of(ExecuteProcess.class, "{batch: 1ms, command: [sh, -c, '" + script + "']}")
+                .run()
+                .texts("success");
 
         assertThat(String.join("", batches)).isEqualTo("a\nbc\nde");
         assertThat(batches.subList(0, batches.size() - 1)).isNotEmpty().allMatch(batch -> batch.endsWith("\n"));

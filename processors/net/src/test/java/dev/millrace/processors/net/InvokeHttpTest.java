@@ -40,7 +40,10 @@ final class InvokeHttpTest {
             }
         });
 
-        Outcome outcome = Harness.of(InvokeHTTP.class, "{method: POST, url: '" + url + "/?key=hidden'}").enqueue("a").enqueue("b").run();
+        Outcome outcome = Harness.of(InvokeHTTP.class, "{method: POST, url: '" + url + "/?key=hidden'}")
+                .enqueue("a")
+                .enqueue("b")
+                .run();
 
         assertThat(seen).containsExactly("a", "a", "a", "b");
         assertThat(outcome.texts("original")).containsExactly("a", "b");
@@ -50,12 +53,15 @@ final class InvokeHttpTest {
     @Test
     void anAttributeStaysOneValueOfTheUrlAndOfAHeader() throws IOException {
         String url = serve(exchange -> {
-            seen.add(exchange.getRequestURI() + " " + exchange.getRequestHeaders().get("Content-Length"));
+            seen.add(exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().get("Content-Length"));
             exchange.getResponseHeaders().set("filename", "../forged");
             exchange.sendResponseHeaders(200, -1);
         });
 
-        Outcome outcome = Harness.of(InvokeHTTP.class, "{method: PUT, url: '" + url + "/a/${v}?q=${v}', attributes-as-headers: '[CX].*'}")
+        Outcome outcome = Harness.of(
+                        InvokeHTTP.class,
+                        "{method: PUT, url: '" + url + "/a/${v}?q=${v}', attributes-as-headers: '[CX].*'}")
                 .enqueue("body", Map.of("v", "../b?c=d&e#f g", "Content-Length", "0", "filename", "own"))
                 .enqueue("", Map.of("v", ".."))
                 .enqueue("", Map.of("v", "1", "X-A", "a\u010aForged: 1"))
@@ -65,13 +71,16 @@ final class InvokeHttpTest {
 
         assertThat(seen).containsExactly("/a/..%2Fb%3Fc%3Dd%26e%23f%20g?q=..%2Fb%3Fc%3Dd%26e%23f%20g [4]");
         assertThat(outcome.flowFiles("failure")).hasSize(4);
-        assertThat(outcome.flowFiles("response").get(0).attributes()).containsEntry("filename", "own").doesNotContainKey("Filename");
+        assertThat(outcome.flowFiles("response").get(0).attributes())
+                .containsEntry("filename", "own")
+                .doesNotContainKey("Filename");
     }
 
     @Test
     void aSecretFollowsARedirectOnlyOnItsOwnServer() throws IOException {
         HttpHandler note = exchange -> {
-            seen.add(exchange.getRequestURI() + " " + exchange.getRequestHeaders().getFirst("X-Key"));
+            seen.add(exchange.getRequestURI() + " "
+                    + exchange.getRequestHeaders().getFirst("X-Key"));
             exchange.sendResponseHeaders(200, -1);
         };
         String other = serve(note);
@@ -80,7 +89,8 @@ final class InvokeHttpTest {
             if (path.equals("/end")) {
                 note.handle(exchange);
             } else {
-                exchange.getResponseHeaders().set("Location", path.equals("/near") ? "/end" : path.equals("/far") ? other : path);
+                exchange.getResponseHeaders()
+                        .set("Location", path.equals("/near") ? "/end" : path.equals("/far") ? other : path);
                 exchange.sendResponseHeaders(302, -1);
             }
         });
@@ -108,7 +118,9 @@ final class InvokeHttpTest {
             }
         });
 
-        Outcome outcome = Harness.of(InvokeHTTP.class, "{url: '" + url + "', max-response-size: 1 MB}").enqueue("x").run();
+        Outcome outcome = Harness.of(InvokeHTTP.class, "{url: '" + url + "', max-response-size: 1 MB}")
+                .enqueue("x")
+                .run();
 
         assertThat(outcome.flowFiles("failure").get(0).attributes())
                 .containsEntry("failure.cause", "The answer has more than 1 MB. Raise 'max-response-size'.");
@@ -136,17 +148,26 @@ final class InvokeHttpTest {
         Harness.of(InvokeHTTP.class, """
                 {url: '%s/a', username: ann, password: sesame, digest: true, cookies: true, when-down: route,
                  proxy: {host: 127.0.0.1, port: %d, username: p, password: q}}""".formatted(target, URI.create(proxy).getPort()))
-                .enqueue("1").enqueue("2").run();
+                .enqueue("1")
+                .enqueue("2")
+                .run();
 
         assertThat(seen).containsExactly(target + "/a null", target + "/a visit=1");
     }
 
     @Test
     void faultySettingsAreFoundBeforeAnyCall() {
-        assertThat(Harness.check(InvokeHTTP.class, "{url: 'file:///etc', method: 'GET /', headers: {'a b': c}}")).hasSize(3);
-        assertThat(Harness.check(InvokeHTTP.class, "url: '${target}'")).singleElement().asString().contains("'encode-values: false'");
+        assertThat(Harness.check(InvokeHTTP.class, "{url: 'file:///etc', method: 'GET /', headers: {'a b': c}}"))
+                .hasSize(3);
+        assertThat(Harness.check(InvokeHTTP.class, "url: '${target}'"))
+                .singleElement()
+                .asString()
+                .contains("'encode-values: false'");
         assertThat(Harness.check(InvokeHTTP.class, "url: 'http://ann:sesame@shop.example'"))
-                .singleElement().asString().contains("Set 'username'").doesNotContain("sesame");
+                .singleElement()
+                .asString()
+                .contains("Set 'username'")
+                .doesNotContain("sesame");
     }
 
     private String serve(HttpHandler handler) throws IOException {

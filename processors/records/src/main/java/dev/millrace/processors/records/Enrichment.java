@@ -25,8 +25,10 @@ final class Enrichment {
     Enrichment(Schema incoming, Schema found, Optional<String> result, boolean mergeFields) {
         this.found = found;
         this.mergeFields = mergeFields;
-        this.path = result.map(text -> Stream.of(text.split("/")).filter(name -> !name.isEmpty()).toList());
-        this.schema = path.map(names -> widened(Type.record(incoming), names).schema()).orElse(incoming);
+        this.path = result.map(text ->
+                Stream.of(text.split("/")).filter(name -> !name.isEmpty()).toList());
+        this.schema = path.map(names -> widened(Type.record(incoming), names).schema())
+                .orElse(incoming);
         this.widen = Conversions.STANDARD.mapper(incoming, schema);
     }
 
@@ -36,7 +38,9 @@ final class Enrichment {
 
     Row apply(Row input, Optional<Row> result) {
         Row row = widen.apply(input);
-        return result.isPresent() && path.isPresent() ? (Row) filled(row, Type.record(schema), path.get(), result.get()) : row;
+        return result.isPresent() && path.isPresent()
+                ? (Row) filled(row, Type.record(schema), path.get(), result.get())
+                : row;
     }
 
     /** The type of a field that has the result at so many names below it. It is null for a field that is new. */
@@ -49,7 +53,9 @@ final class Enrichment {
         if (names.isEmpty() && !(mergeFields && isRecord)) {
             return either(old, Type.record(found));
         } else if (names.isEmpty()) {
-            found.fields().forEach(field -> fields.put(field.name(), new Field(field.name(), either(type(fields, field.name()), field.type()))));
+            found.fields()
+                    .forEach(field -> fields.put(
+                            field.name(), new Field(field.name(), either(type(fields, field.name()), field.type()))));
         } else if (old == null || isRecord) {
             String name = names.get(0);
             fields.put(name, new Field(name, widened(type(fields, name), names.subList(1, names.size()))));

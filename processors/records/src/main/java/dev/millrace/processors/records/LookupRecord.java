@@ -57,11 +57,19 @@ public final class LookupRecord implements Task {
             @Doc("How the output is written.") RecordWriter writer,
             @Doc("Where keys are looked up.") Lookup lookup,
             @Doc("The record path of the key.") Expression key,
+
             @Doc("The field that gets what is found, such as `/customer` or `/order/customer`. Without it, records are "
-                    + "only sorted.") Optional<String> result,
+                    + "only sorted.")
+            Optional<String> result,
+
             @Doc("Whether the fields that are found join those of the record at `result`, which may be `/`, and do not "
-                    + "replace it.") @Default("false") boolean mergeFields,
-            @Doc("Whether records go to `matched` and `unmatched`, and not all to `success`.") @Default("false") boolean split,
+                    + "replace it.")
+            @Default("false")
+            boolean mergeFields,
+
+            @Doc("Whether records go to `matched` and `unmatched`, and not all to `success`.") @Default("false")
+            boolean split,
+
             @Doc(OnBadRecord.DOC) @Default("fail-record") OnBadRecord onBadRecord)
             implements Routed, Checked {
         @Override
@@ -73,7 +81,9 @@ public final class LookupRecord implements Task {
         public void check(Findings findings) {
             PathSetting.check("key", key, findings);
             if (result.filter(path -> !PLAIN_PATH.matcher(path).matches()).isPresent()) {
-                findings.error("result", "'result' needs a path of plain names, such as /customer, but is '" + result.get() + "'.");
+                findings.error(
+                        "result",
+                        "'result' needs a path of plain names, such as /customer, but is '" + result.get() + "'.");
             } else if (result.equals(Optional.of("/")) && !mergeFields) {
                 findings.error("result", "'/' is the record itself. Set 'merge-fields: true', or name a field.");
             }
@@ -110,7 +120,8 @@ public final class LookupRecord implements Task {
         Map<String, Content> contents = new HashMap<>();
         try (RecordScan scan = new RecordScan(settings.reader(), input, settings.onBadRecord(), transaction);
                 Lookup.Session lookups = settings.lookup().open(scope)) {
-            Enrichment enrichment = new Enrichment(scan.schema(), lookups.schema(), settings.result(), settings.mergeFields());
+            Enrichment enrichment =
+                    new Enrichment(scan.schema(), lookups.schema(), settings.result(), settings.mergeFields());
             for (String relationship : settings.relationships()) {
                 outputs.put(relationship, new RecordOutput(settings.writer(), enrichment.schema(), scope, transaction));
             }
@@ -139,7 +150,9 @@ public final class LookupRecord implements Task {
     }
 
     private static Optional<Object> single(RecordPath path, Row row) {
-        List<Object> values = path.select(row).stream().flatMap(match -> Stream.ofNullable(match.value())).toList();
+        List<Object> values = path.select(row).stream()
+                .flatMap(match -> Stream.ofNullable(match.value()))
+                .toList();
         return values.size() == 1 ? Optional.of(values.get(0)) : Optional.empty();
     }
 }

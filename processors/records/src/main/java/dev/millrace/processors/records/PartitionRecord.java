@@ -57,8 +57,13 @@ public final class PartitionRecord implements Step {
     public record Settings(
             @Doc("How the input is read.") RecordReader reader,
             @Doc("How the output is written.") RecordWriter writer,
-            @Doc("Record paths, by the name of the attribute that gets their value.") Map<String, Expression> by,
-            @Doc("An input that would give more partitions fails.") @Default("10000") @Min("1") int maxPartitions,
+
+            @Doc("Record paths, by the name of the attribute that gets their value.")
+            Map<String, Expression> by,
+
+            @Doc("An input that would give more partitions fails.") @Default("10000") @Min("1")
+            int maxPartitions,
+
             @Doc(OnBadRecord.DOC) @Default("fail-record") OnBadRecord onBadRecord)
             implements Checked {
         @Override
@@ -136,7 +141,9 @@ public final class PartitionRecord implements Step {
             this.input = input;
             this.outputs = outputs;
             this.schema = schema;
-            this.by = settings.by().values().stream().map(path -> paths.of(path, input)).toList();
+            this.by = settings.by().values().stream()
+                    .map(path -> paths.of(path, input))
+                    .toList();
         }
 
         /** Writes the row if its partition belongs to this pass, and says why it is bad, once, if it is. */
@@ -190,7 +197,11 @@ public final class PartitionRecord implements Step {
             for (String name : settings.by().keySet()) {
                 List<@Nullable Object> values = selections.next();
                 Object value = values.size() == 1 ? values.get(0) : null;
-                if (value != null && !(value instanceof List || value instanceof Map || value instanceof Row || value instanceof ByteBuffer)) {
+                if (value != null
+                        && !(value instanceof List
+                                || value instanceof Map
+                                || value instanceof Row
+                                || value instanceof ByteBuffer)) {
                     attributes.put(name, String.valueOf(Conversions.STANDARD.convert(value, Type.STRING, name)));
                 }
             }

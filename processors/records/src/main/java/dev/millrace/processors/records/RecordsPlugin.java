@@ -7,6 +7,13 @@ import java.util.List;
 public final class RecordsPlugin implements Plugin {
     @Override
     public List<Class<?>> components() {
-        return List.of(ConvertRecord.class, LookupRecord.class, PartitionRecord.class, QueryRecord.class, SplitRecord.class, UpdateRecord.class, ValidateRecord.class);
+        return List.of(
+                ConvertRecord.class,
+                LookupRecord.class,
+                PartitionRecord.class,
+                QueryRecord.class,
+                SplitRecord.class,
+                UpdateRecord.class,
+                ValidateRecord.class);
     }
 }

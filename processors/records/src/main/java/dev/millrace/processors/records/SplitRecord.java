@@ -36,7 +36,10 @@ public final class SplitRecord implements Step {
             @Doc("How the input is read.") RecordReader reader,
             @Doc("How the output is written.") RecordWriter writer,
             @Doc("The most records in a split.") Expression records,
-            @Doc(Fragments.MAX_DOC) @Default("100000") @Min("1") int maxSplits,
+
+            @Doc(Fragments.MAX_DOC) @Default("100000") @Min("1")
+            int maxSplits,
+
             @Doc(OnBadRecord.DOC) @Default("fail-record") OnBadRecord onBadRecord)
             implements Checked {
         @Override
@@ -61,7 +64,8 @@ public final class SplitRecord implements Step {
         Fragments splits = new Fragments(input, outputs, settings.maxSplits(), "max-splits");
         try (RecordScan scan = new RecordScan(settings.reader(), input, settings.onBadRecord(), outputs)) {
             for (Row row = scan.next(); row != null; ) {
-                RecordOutput split = new RecordOutput(settings.writer(), scan.schema(), Expression.Scope.of(input), outputs);
+                RecordOutput split =
+                        new RecordOutput(settings.writer(), scan.schema(), Expression.Scope.of(input), outputs);
                 for (; row != null && split.count() < most; row = scan.next()) {
                     try {
                         split.write(row);

@@ -40,16 +40,27 @@ public final class ValidateRecord implements Step {
     public record Settings(
             @Doc("How the input is read.") RecordReader reader,
             @Doc("How the output is written.") RecordWriter writer,
+
             @Doc("How invalid records are written, if not by `writer`. It should have no schema of its own.")
             Optional<RecordWriter> invalidWriter,
+
             @Doc(SCHEMA) Optional<Expression> schema,
             @Doc(SCHEMA_NAME) Optional<Expression> schemaName,
             @Doc(REGISTRY) Optional<SchemaSource> registry,
-            @Doc("Whether a record may have a value in a field that the schema lacks.") @Default("true") boolean allowExtraFields,
+
+            @Doc("Whether a record may have a value in a field that the schema lacks.") @Default("true")
+            boolean allowExtraFields,
+
             @Doc("Whether `\"12\"` is invalid as a number and `12` as text, in a format that tells them apart.")
-            @Default("true") boolean strictTypes,
-            @Doc("The attribute of `invalid` that lists what is wrong.") Optional<Expression> detailsAttribute,
-            @Doc("That list is cut to so many characters.") @Default("1024") @Min("1") int maxDetailsLength,
+            @Default("true")
+            boolean strictTypes,
+
+            @Doc("The attribute of `invalid` that lists what is wrong.")
+            Optional<Expression> detailsAttribute,
+
+            @Doc("That list is cut to so many characters.") @Default("1024") @Min("1")
+            int maxDetailsLength,
+
             @Doc(OnBadRecord.DOC) @Default("fail-record") OnBadRecord onBadRecord)
             implements SchemaSettings {}
 
@@ -66,10 +77,13 @@ public final class ValidateRecord implements Step {
     public void apply(FlowFile input, Outputs outputs) throws IOException {
         Expression.Scope scope = Expression.Scope.of(input);
         try (Rows typed = settings.reader().open(RecordInput.of(input));
-                RecordScan written = new RecordScan(settings.reader()::openAsWritten, input, settings.onBadRecord(), outputs)) {
-            Validator validator = new Validator(settings, schemas.explicit(scope).orElse(typed.schema()), typed, written.schema());
+                RecordScan written =
+                        new RecordScan(settings.reader()::openAsWritten, input, settings.onBadRecord(), outputs)) {
+            Validator validator =
+                    new Validator(settings, schemas.explicit(scope).orElse(typed.schema()), typed, written.schema());
             RecordOutput valid = new RecordOutput(settings.writer(), validator.validSchema(), scope, outputs);
-            RecordOutput invalid = new RecordOutput(settings.invalidWriter().orElse(settings.writer()), written.schema(), scope, outputs);
+            RecordOutput invalid = new RecordOutput(
+                    settings.invalidWriter().orElse(settings.writer()), written.schema(), scope, outputs);
             for (Row row = written.next(); row != null; row = written.next()) {
                 Row checked = validator.check(row, written.number());
                 try {
@@ -80,11 +94,18 @@ public final class ValidateRecord implements Step {
             }
             written.finish();
             route(valid, input, "valid", outputs);
-            route(invalid, settings.detailsAttribute().map(name -> input.with(name.evaluate(input), validator.details())).orElse(input), "invalid", outputs);
+            route(
+                    invalid,
+                    settings.detailsAttribute()
+                            .map(name -> input.with(name.evaluate(input), validator.details()))
+                            .orElse(input),
+                    "invalid",
+                    outputs);
         }
     }
 
-    private static void route(RecordOutput output, FlowFile parent, String relationship, Outputs outputs) throws IOException {
+    private static void route(RecordOutput output, FlowFile parent, String relationship, Outputs outputs)
+            throws IOException {
         Content content = output.finish();
         if (output.count() > 0) {
             outputs.route(outputs.fork(parent, content).with(output.attributes()), relationship);

@@ -35,7 +35,9 @@ final class Validator {
         this.strict = settings.strictTypes() && settings.reader().hasTypes();
         List<Field> fields = new ArrayList<>(wanted.fields());
         if (settings.allowExtraFields()) {
-            written.fields().stream().filter(field -> wanted.indexOf(field.name()) < 0).forEach(fields::add);
+            written.fields().stream()
+                    .filter(field -> wanted.indexOf(field.name()) < 0)
+                    .forEach(fields::add);
         }
         this.valid = fields.size() == wanted.size() ? wanted : Schema.of(fields);
     }
@@ -55,12 +57,19 @@ final class Validator {
                 Field field = valid.field(index);
                 boolean isRead = index < wanted.size() && read.schema().indexOf(field.name()) >= 0;
                 Object value = (isRead ? read : written).get(field.name());
-                row.set(index, Conversions.STANDARD.convert(value == null && !field.nullable() ? field.defaultValue() : value, field));
+                row.set(
+                        index,
+                        Conversions.STANDARD.convert(
+                                value == null && !field.nullable() ? field.defaultValue() : value, field));
             }
             return row;
         } catch (DataException e) {
             if (details.length() < settings.maxDetailsLength()) {
-                details.append(details.isEmpty() ? "" : " ").append("Record ").append(number).append(": ").append(e.getMessage());
+                details.append(details.isEmpty() ? "" : " ")
+                        .append("Record ")
+                        .append(number)
+                        .append(": ")
+                        .append(e.getMessage());
             }
             return null;
         }
@@ -100,7 +109,8 @@ final class Validator {
         if (parent.kind() == Type.Kind.MAP) {
             checkShape(value, parent.element(), path + "/" + name);
         } else if (parent.schema().indexOf(name) >= 0) {
-            checkShape(value, parent.schema().field(parent.schema().indexOf(name)).type(), path + "/" + name);
+            checkShape(
+                    value, parent.schema().field(parent.schema().indexOf(name)).type(), path + "/" + name);
         } else if (value != null && !settings.allowExtraFields()) {
             throw new DataException("Field '" + path + "/" + name + "' is not in the schema.");
         }

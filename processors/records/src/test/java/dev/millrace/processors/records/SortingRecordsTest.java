@@ -25,9 +25,12 @@ final class SortingRecordsTest {
 
     @Test
     void morePartitionsThanAreOpenAtOnceGetEachRecordOnceAndABadOneFailsOnce() {
-        String rows = IntStream.range(0, 1200).mapToObj(n -> n % 600 + "," + n + "\n").collect(Collectors.joining());
+        String rows =
+                IntStream.range(0, 1200).mapToObj(n -> n % 600 + "," + n + "\n").collect(Collectors.joining());
 
-        Outcome outcome = Harness.of(PartitionRecord.class, "{" + CSV + ", by: {k: /k}}").enqueue("k,n\nbad,0\n" + rows).run();
+        Outcome outcome = Harness.of(PartitionRecord.class, "{" + CSV + ", by: {k: /k}}")
+                .enqueue("k,n\nbad,0\n" + rows)
+                .run();
 
         assertThat(outcome.flowFiles("success")).hasSize(600).allSatisfy(partition -> {
             int k = Integer.parseInt(partition.attributes().get("k"));
@@ -38,15 +41,18 @@ final class SortingRecordsTest {
 
     @Test
     void tooManyPartitionsFailTheInput() {
-        Outcome outcome = Harness.of(PartitionRecord.class, "{" + CSV + ", by: {k: /k}, max-partitions: 1}").runLines("k,n", "1,1", "2,2");
+        Outcome outcome = Harness.of(PartitionRecord.class, "{" + CSV + ", by: {k: /k}, max-partitions: 1}")
+                .runLines("k,n", "1,1", "2,2");
 
         assertThat(outcome.flowFiles("success")).isEmpty();
-        assertThat(outcome.flowFiles("failure").get(0).attributes().get("failure.cause")).contains("'max-partitions'");
+        assertThat(outcome.flowFiles("failure").get(0).attributes().get("failure.cause"))
+                .contains("'max-partitions'");
     }
 
     @Test
     void aBadRecordLeavesNoGapInTheSplits() {
-        Outcome outcome = Harness.of(SplitRecord.class, "{" + CSV + ", records: 2}").runLines("k,n", "1,1", "x,2", "3,3", "4,4");
+        Outcome outcome =
+                Harness.of(SplitRecord.class, "{" + CSV + ", records: 2}").runLines("k,n", "1,1", "x,2", "3,3", "4,4");
 
         assertThat(outcome.texts("splits")).containsExactly("k,n\n1,1\n3,3\n", "k,n\n4,4\n");
         assertThat(outcome.lines("failure")).contains("x,2");
@@ -54,23 +60,30 @@ final class SortingRecordsTest {
 
     @Test
     void validationStaysInStepAfterALineThatCannotBeRead() {
-        Outcome outcome = Harness.of(ValidateRecord.class, "{" + CSV + ", details-attribute: why}").runLines("k,n", "1,2,3,4", "x,5", "6,7");
+        Outcome outcome = Harness.of(ValidateRecord.class, "{" + CSV + ", details-attribute: why}")
+                .runLines("k,n", "1,2,3,4", "x,5", "6,7");
 
         assertThat(outcome.lines("valid")).containsExactly("k,n", "6,7");
         assertThat(outcome.lines("invalid")).containsExactly("k,n", "x,5");
-        assertThat(outcome.flowFiles("invalid").get(0).attributes().get("why")).startsWith("Record 2: ").contains("'x'");
+        assertThat(outcome.flowFiles("invalid").get(0).attributes().get("why"))
+                .startsWith("Record 2: ")
+                .contains("'x'");
         assertThat(outcome.lines("failure")).contains("1,2,3,4");
     }
 
     @Test
     void aLookupWaitsOutAnOutageAndFillsANestedField() {
-        Outcome outcome = Harness.of(LookupRecord.class,
+        Outcome outcome = Harness.of(
+                        LookupRecord.class,
                         "{reader: {type: JSONReader}, writer: {type: JSONWriter}, lookup: {type: Doubling}, key: /o/n, result: /o/found}")
                 .with(Doubling.class)
                 .enqueue("{\"o\": {\"n\": 2}}")
                 .run();
 
-        assertThat(outcome.texts("success")).singleElement().asString().contains("{\"o\":{\"n\":2,\"found\":{\"twice\":4}}}");
+        assertThat(outcome.texts("success"))
+                .singleElement()
+                .asString()
+                .contains("{\"o\":{\"n\":2,\"found\":{\"twice\":4}}}");
         assertThat(outcome.log()).anyMatch(line -> line.contains("It is down."));
     }
 

@@ -190,9 +190,13 @@ public final class Component {
 
     /** Lets it fire, as NiFi does, if all its input comes from itself. Those connections are then left out. */
     public void firesDespiteLoop() {
-        ignoresLoop = vertex != null && !vertex.incoming.isEmpty() && vertex.incoming.stream().allMatch(edge -> edge.from().equals(edge.to()));
+        ignoresLoop = vertex != null
+                && !vertex.incoming.isEmpty()
+                && vertex.incoming.stream().allMatch(edge -> edge.from().equals(edge.to()));
         if (ignoresLoop) {
-            note(location(), "its connection to itself is left out, as it has no other input. It tries again at each firing.");
+            note(
+                    location(),
+                    "its connection to itself is left out, as it has no other input. It tries again at each firing.");
         }
     }
 

@@ -53,7 +53,9 @@ final class Processors {
     void translate(Vertex vertex) {
         Optional<Mapping> mapping = vertex.fetch != null
                 ? Optional.of(translation.mapping(Collecting.TYPE))
-                : translation.mapping(vertex.element).filter(found -> !found.role().isService());
+                : translation
+                        .mapping(vertex.element)
+                        .filter(found -> !found.role().isService());
         if (mapping.isEmpty()) {
             translation.problems.error(
                     vertex.element.placeOf("type"), Translation.lacks("processor", vertex.element, vertex.name));
@@ -109,7 +111,13 @@ final class Processors {
         component.settings.addTo(body);
         Schedules.addSchedule(component, known.mapping().role(), hasInput, body);
         List<String> looping =
-                component.failures.stream().filter(vertex::getsBack).toList();
+                known
+                        .relationships(vertex.connected().stream()
+                                .filter(vertex::getsBack)
+                                .toList())
+                        .stream()
+                        .filter(name -> hasInput && component.failures.contains(name))
+                        .toList();
         Schedules.addRetry(component, known.relationships(vertex.element.texts("retriedRelationships")), looping, body);
         List<String> connected = known.relationships(vertex.connected());
         Element ending = Objects.requireNonNullElse(vertex.fetch, vertex).element;

@@ -50,7 +50,8 @@ final class Schedules {
             processor.warning(
                     place, "at each firing it takes all the input that waits, where NiFi takes one FlowFile or batch.");
         }
-        if (!processor.keepsTasks && !element.text("concurrentlySchedulableTaskCount", "1").equals("1")) {
+        if (!processor.keepsTasks
+                && !element.text("concurrentlySchedulableTaskCount", "1").equals("1")) {
             processor.supersede("Concurrent Tasks");
         }
         if (!element.text("runDurationMillis", "0").equals("0")) {

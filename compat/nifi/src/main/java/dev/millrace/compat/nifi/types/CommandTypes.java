@@ -25,12 +25,17 @@ final class CommandTypes {
         Property program = c.property("Command Path").required();
         List<Property> arguments = arguments(c, ";");
         List<Property> numbered = c.dynamic(NUMBERED).stream()
-                .sorted(Comparator.comparing((Property each) -> each.name().length()).thenComparing(Property::name))
+                .sorted(Comparator.comparing((Property each) -> each.name().length())
+                        .thenComparing(Property::name))
                 .toList();
         boolean byNumber = c.property("Command Arguments Strategy", "argumentsStrategy")
                 .oneOf("Command Arguments Property", "Dynamic Property Arguments")
                 .startsWith("Dynamic");
-        command(c, program, byNumber ? numbered : arguments, word -> word.isEncrypted() ? word.secret() : word.expression());
+        command(
+                c,
+                program,
+                byNumber ? numbered : arguments,
+                word -> word.isEncrypted() ? word.secret() : word.expression());
         c.property("Working Directory").unless("").toExpression("directory");
         c.property("Ignore STDIN").toOpposite("stdin");
         Property attribute = c.property("Output Destination Attribute");
@@ -45,7 +50,11 @@ final class CommandTypes {
     }
 
     private static void source(Component c) {
-        command(c, c.property("Command").required(), arguments(c, " "), word -> word.atStart().constant());
+        command(
+                c,
+                c.property("Command").required(),
+                arguments(c, " "),
+                word -> word.atStart().constant());
         c.property("Working Directory").atStart().to("directory");
         c.property("Batch Duration").to("batch");
         c.property("Redirect Error Stream").to("merge-errors");
@@ -54,12 +63,24 @@ final class CommandTypes {
         environment(c);
     }
 
-    private static void command(Component c, Property program, List<Property> arguments, Function<Property, Node> word) {
-        c.set("command", new Node.Items(Stream.concat(Stream.of(program), arguments.stream()).map(word).toList(), program.location()));
+    private static void command(
+            Component c, Property program, List<Property> arguments, Function<Property, Node> word) {
+        c.set(
+                "command",
+                new Node.Items(
+                        Stream.concat(Stream.of(program), arguments.stream())
+                                .map(word)
+                                .toList(),
+                        program.location()));
     }
 
     private static void environment(Component c) {
-        c.setEach("environment", c.dynamic(""), variable -> variable.isEncrypted() ? variable.secret() : variable.plain().constant());
+        c.setEach(
+                "environment",
+                c.dynamic(""),
+                variable -> variable.isEncrypted()
+                        ? variable.secret()
+                        : variable.plain().constant());
     }
 
     /** NiFi splits the text once it is evaluated. Here it is split first, so that no attribute can add an argument. */
@@ -70,7 +91,8 @@ final class CommandTypes {
         if (all.written().isBlank()) {
             return List.of();
         }
-        Property whole = all.inlinedIf((written, filled) -> split(filled, delimiter).size() > split(written, delimiter).size());
+        Property whole = all.inlinedIf((written, filled) ->
+                split(filled, delimiter).size() > split(written, delimiter).size());
         return split(whole.written(), delimiter).stream().map(whole::with).toList();
     }
 

@@ -85,14 +85,23 @@ final class HttpClientTypes {
         c.property("Socket Read Timeout", "Read Timeout").to("read-timeout");
         c.property("Socket Write Timeout").unless("15 secs").notApplied("Sending has no time limit.");
         c.property("Response Redirects Enabled", "Follow Redirects").toChoice("follow-redirects", TRUTH);
-        c.property("Response Cookie Strategy", "cookie-strategy").toChoice("cookies", Map.of("DISABLED", "false", "ACCEPT_ALL", "true"));
+        c.property("Response Cookie Strategy", "cookie-strategy")
+                .toChoice("cookies", Map.of("DISABLED", "false", "ACCEPT_ALL", "true"));
         c.superseded("HTTP/2 Disabled", "disable-http2", "Socket Idle Timeout", "idle-timeout");
         c.superseded("Socket Idle Connections", "max-idle-connections");
         c.property("Proxy Configuration Service").absorb(List.of("StandardProxyConfigurationService"), service -> {
-            if (service.property("Proxy Type").orElse("DIRECT").oneOf("DIRECT", "HTTP").equals("HTTP")) {
+            if (service.property("Proxy Type")
+                    .orElse("DIRECT")
+                    .oneOf("DIRECT", "HTTP")
+                    .equals("HTTP")) {
                 proxy(service);
             }
-            service.unused("Proxy Server Host", "Proxy Server Port", "Proxy User Name", "Proxy User Password", "SOCKS Version");
+            service.unused(
+                    "Proxy Server Host",
+                    "Proxy Server Port",
+                    "Proxy User Name",
+                    "Proxy User Password",
+                    "SOCKS Version");
         });
         c.property("Proxy Type").oneOf("http");
         proxy(c);
@@ -120,7 +129,8 @@ final class HttpClientTypes {
             user.plain().to("username");
             password.toSecret("password");
         }
-        c.property("Request Digest Authentication Enabled", "Digest Authentication").to("digest");
+        c.property("Request Digest Authentication Enabled", "Digest Authentication")
+                .to("digest");
         c.property("Request OAuth2 Access Token Provider", "oauth2-access-token-provider")
                 .refuse("Fetch the token with another InvokeHTTP, and send it as a header.");
         c.unused("OAuth2 Access Token Refresh Strategy");
@@ -129,22 +139,35 @@ final class HttpClientTypes {
     private static void request(Component c) {
         c.property("Request Body Enabled", "send-message-body").to("send-body");
         c.property("Request Content-Type", "Content-Type").toExpression("content-type");
-        c.property("Request Content-Encoding", "Content-Encoding").toChoice("gzip", Map.of("DISABLED", "false", "GZIP", "true"));
-        c.property("Request Chunked Transfer-Encoding Enabled", "Use Chunked Encoding").to("chunked");
+        c.property("Request Content-Encoding", "Content-Encoding")
+                .toChoice("gzip", Map.of("DISABLED", "false", "GZIP", "true"));
+        c.property("Request Chunked Transfer-Encoding Enabled", "Use Chunked Encoding")
+                .to("chunked");
         c.property("Request Date Header Enabled", "Include Date Header").toChoice("date-header", TRUTH);
-        c.property("Request Header Attributes Pattern", "Attributes to Send").plain().to("attributes-as-headers");
-        c.property("Request Multipart Form-Data Name", "form-body-form-name").unless("").toExpression("form-part");
-        c.property("Request Multipart Form-Data Filename Enabled", "set-form-filename").to("form-filename");
+        c.property("Request Header Attributes Pattern", "Attributes to Send")
+                .plain()
+                .to("attributes-as-headers");
+        c.property("Request Multipart Form-Data Name", "form-body-form-name")
+                .unless("")
+                .toExpression("form-part");
+        c.property("Request Multipart Form-Data Filename Enabled", "set-form-filename")
+                .to("form-filename");
         c.setEach("form", c.dynamic("post:form:"), Property::expression);
-        c.property("Request Failure Penalization Enabled", "Penalize on \"No Retry\"").unless("false").notNeeded("A loop back to it waits for the penalty.");
+        c.property("Request Failure Penalization Enabled", "Penalize on \"No Retry\"")
+                .unless("false")
+                .notNeeded("A loop back to it waits for the penalty.");
     }
 
     private static void response(Component c) {
-        c.property("Response Body Attribute Name", "Put Response Body In Attribute").unless("").toExpression("response-attribute");
-        c.property("Response Body Attribute Size", "Max Length To Put In Attribute").to("max-attribute-size", bytes -> bytes + " B");
+        c.property("Response Body Attribute Name", "Put Response Body In Attribute")
+                .unless("")
+                .toExpression("response-attribute");
+        c.property("Response Body Attribute Size", "Max Length To Put In Attribute")
+                .to("max-attribute-size", bytes -> bytes + " B");
         c.property("Response Body Ignored", "ignore-response-content").to("ignore-body");
         c.property("Response Generation Required", "Always Output Response").to("always-respond");
-        c.property("Response Header Request Attributes Enabled", "Add Response Headers to Request").to("headers-to-input");
+        c.property("Response Header Request Attributes Enabled", "Add Response Headers to Request")
+                .to("headers-to-input");
         c.property("Response Header Request Attributes Prefix").unless("").toExpression("header-prefix");
         c.property("Response FlowFile Naming Strategy", "flow-file-naming-strategy")
                 .toChoice("filename-from-url", Map.of("RANDOM", "false", "URL_PATH", "true"));
@@ -154,7 +177,8 @@ final class HttpClientTypes {
 
     private static void headers(Component c) {
         Property agent = c.property("Request User-Agent", "Useragent").named("User-Agent");
-        Map<Boolean, List<Property>> bySecrecy = Stream.concat(Stream.of(agent).filter(Property::isSet), c.dynamic("").stream())
+        Map<Boolean, List<Property>> bySecrecy = Stream.concat(
+                        Stream.of(agent).filter(Property::isSet), c.dynamic("").stream())
                 .collect(Collectors.partitioningBy(header -> header.isEncrypted()));
         c.setEach("headers", bySecrecy.getOrDefault(false, List.of()), Property::expression);
         c.setEach("secret-headers", bySecrecy.getOrDefault(true, List.of()), Property::secret);

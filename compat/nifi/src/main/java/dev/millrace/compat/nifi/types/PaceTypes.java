@@ -26,13 +26,15 @@ final class PaceTypes {
         c.property("Retry Attribute").atStart().to("attribute");
         c.property("Maximum Retries").toExpression("max-retries");
         c.property("Penalize Retries").to("penalize");
-        c.property("Fail on Nonnumerical Overwrite", "Fail on Non-numerical Overwrite").to("fail-on-text");
+        c.property("Fail on Nonnumerical Overwrite", "Fail on Non-numerical Overwrite")
+                .to("fail-on-text");
         c.property("Reuse Mode").toChoice("reuse", Map.of("fail", "fail", "warn", "warn", "reset", "reset"));
         c.setEach("when-exceeded", c.dynamic(""), Property::expression);
     }
 
     private static void limit(Component c) {
-        String criteria = c.property("Rate Control Criteria").orElse(DATA).oneOf(DATA, COUNT, EITHER, "attribute value");
+        String criteria =
+                c.property("Rate Control Criteria").orElse(DATA).oneOf(DATA, COUNT, EITHER, "attribute value");
         Property rate = c.property("Maximum Rate");
         Property size = c.property("Maximum Data Rate");
         Property count = c.property("Maximum FlowFile Rate");

@@ -37,7 +37,8 @@ final class RecordSortTypes {
         Schemas.access(c, "reader-schema");
         c.property("Allow Extra Fields").to("allow-extra-fields");
         Property strict = c.property("Strict Type Checking");
-        boolean coerces = Boolean.parseBoolean(c.property("Force Types From Reader Schema", "coerce-types").decide());
+        boolean coerces = Boolean.parseBoolean(
+                c.property("Force Types From Reader Schema", "coerce-types").decide());
         (coerces ? strict.with("false") : strict).to("strict-types");
         c.property("Validation Details Attribute Name").unless("").toExpression("details-attribute");
         c.property("Maximum Validation Details Length").to("max-details-length");
@@ -52,7 +53,9 @@ final class RecordSortTypes {
         c.property("Result RecordPath", "result-record-path").to("result");
         c.property("Record Result Contents", "result-contents")
                 .toChoice("merge-fields", Map.of("insert-entire-record", "false", "record-fields", "true"));
-        if (c.property("Routing Strategy").oneOf("route-to-success", "route-to-matched-unmatched").endsWith("unmatched")) {
+        if (c.property("Routing Strategy")
+                .oneOf("route-to-success", "route-to-matched-unmatched")
+                .endsWith("unmatched")) {
             c.set("split", "true");
             c.relationships(List.of("matched", "unmatched"));
         }
@@ -67,9 +70,14 @@ final class RecordSortTypes {
     }
 
     private static void database(Component c) {
-        c.property("Database Connection Pooling Service", "dbrecord-lookup-dbcp-service").required().toService("database");
+        c.property("Database Connection Pooling Service", "dbrecord-lookup-dbcp-service")
+                .required()
+                .toService("database");
         c.property("Table Name", "dbrecord-lookup-table-name").required().toExpression("table");
-        c.property("Lookup Key Column", "dbrecord-lookup-key-column").required().atStart().to("key-column");
+        c.property("Lookup Key Column", "dbrecord-lookup-key-column")
+                .required()
+                .atStart()
+                .to("key-column");
         c.property("Lookup Value Columns", "dbrecord-lookup-value-columns").toList("columns");
         c.property("Cache Size", "dbrecord-lookup-cache-size").atStart().to("cache-size");
         Property expiry = c.property("Cache Expiration").atStart();

@@ -24,7 +24,8 @@ final class Schemas {
                 Stream.concat(Stream.of(fromData), Stream.of(BY_NAME, AS_TEXT)).toArray(String[]::new);
         Property given = c.property("Schema Access Strategy").orElse(fromData[0]);
         // NiFi 1's ValidateRecord has a word of its own for this one.
-        String strategy = (given.written().equals("schema-name-property") ? given.with(BY_NAME) : given).oneOf(implemented);
+        String strategy =
+                (given.written().equals("schema-name-property") ? given.with(BY_NAME) : given).oneOf(implemented);
         if (strategy.equals(AS_TEXT)) {
             c.property("Schema Text").orElse("${avro.schema}").toExpression("schema");
         } else if (strategy.equals(BY_NAME)) {

@@ -38,42 +38,57 @@ final class SearchTypes {
         c.property("Maximum Buffer Size").to("max-size");
         c.property("Maximum Capture Group Length").to("max-length");
         c.property("Include Capture Group 0").to("group-zero");
-        c.property("Enable Repeating Capture Group", "extract-text-enable-repeating-capture-group").to("repeat");
+        c.property("Enable Repeating Capture Group", "extract-text-enable-repeating-capture-group")
+                .to("repeat");
         c.property("Enable Named Groups", "extract-text-enable-named-groups").to("named-groups");
         c.property("Enable Canonical Equivalence").oneOf("false");
-        boolean literal = Boolean.parseBoolean(c.property("Enable Literal Parsing of the Pattern").decide());
+        boolean literal = Boolean.parseBoolean(
+                c.property("Enable Literal Parsing of the Pattern").decide());
         String letters = FLAGS.entrySet().stream()
                 .filter(flag -> Boolean.parseBoolean(c.property(flag.getValue()).decide()))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.joining());
         String flags = letters.isEmpty() ? "" : "(?" + letters + ")";
-        c.setEach("patterns", c.dynamic(""), pattern -> pattern
-                .with(flags + (literal ? Pattern.quote(pattern.written()) : pattern.written()))
-                .plain()
-                .constant());
+        c.setEach(
+                "patterns",
+                c.dynamic(""),
+                pattern -> pattern.with(flags + (literal ? Pattern.quote(pattern.written()) : pattern.written()))
+                        .plain()
+                        .constant());
     }
 
     private static void routeLines(Component c) {
         Property strategy = c.property("Routing Strategy").orElse(BY_NAME);
-        strategy.toChoice("strategy", Map.of(
-                BY_NAME, "each",
-                "Route to 'matched' if line matches all conditions", "all",
-                "Route to 'matched' if lines matches any condition", "any"));
-        c.property("Matching Strategy").required().toChoice("match", Map.of(
-                "Contains", "contains",
-                "Starts With", "starts-with",
-                "Ends With", "ends-with",
-                "Equals", "equals",
-                "Contains Regular Expression", "contains-regex",
-                "Matches Regular Expression", "matches-regex",
-                "Satisfies Expression", "expression"));
+        strategy.toChoice(
+                "strategy",
+                Map.of(
+                        BY_NAME,
+                        "each",
+                        "Route to 'matched' if line matches all conditions",
+                        "all",
+                        "Route to 'matched' if lines matches any condition",
+                        "any"));
+        c.property("Matching Strategy")
+                .required()
+                .toChoice(
+                        "match",
+                        Map.of(
+                                "Contains", "contains",
+                                "Starts With", "starts-with",
+                                "Ends With", "ends-with",
+                                "Equals", "equals",
+                                "Contains Regular Expression", "contains-regex",
+                                "Matches Regular Expression", "matches-regex",
+                                "Satisfies Expression", "expression"));
         c.property("Ignore Leading/Trailing Whitespace").to("trim");
         c.property("Ignore Case").to("ignore-case");
         c.property("Grouping Regular Expression").plain().to("group-by");
         c.property("Character Set").to("charset");
         List<String> rules = rules(c);
         c.relationships(Stream.concat(
-                strategy.decide().equals(BY_NAME) ? rules.stream() : Stream.of("matched"), Stream.of("unmatched", "original")).toList());
+                        strategy.decide().equals(BY_NAME) ? rules.stream() : Stream.of("matched"),
+                        Stream.of("unmatched", "original"))
+                .toList());
     }
 
     private static void routeWhole(Component c) {

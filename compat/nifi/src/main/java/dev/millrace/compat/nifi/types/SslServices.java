@@ -35,7 +35,10 @@ final class SslServices {
             if (keyPassword.isSet()) {
                 keyPassword.toSecret("tls.key-password");
             }
-            ssl.property("TLS Protocol", "SSL Protocol").unless("TLS").unless("SSL").to("tls.protocols");
+            ssl.property("TLS Protocol", "SSL Protocol")
+                    .unless("TLS")
+                    .unless("SSL")
+                    .to("tls.protocols");
         });
     }
 }

@@ -31,19 +31,40 @@ import org.jspecify.annotations.Nullable;
 @Example(title = "Make a notice of a file", yaml = "{attributes: [filename, fileSize], destination: content}")
 public final class AttributesToJSON implements Step {
     private static final Set<String> CORE = Set.of(
-            "uuid", "filename", "path", "absolute.path", "priority", "mime.type", "discard.reason", "alternate.identifier");
+            "uuid",
+            "filename",
+            "path",
+            "absolute.path",
+            "priority",
+            "mime.type",
+            "discard.reason",
+            "alternate.identifier");
 
     public record Settings(
-            @Doc("The attributes to write. With neither this nor `pattern`, all are written.") List<String> attributes,
-            @Doc("Also writes the attributes whose whole names match.") Optional<Pattern> pattern,
+            @Doc("The attributes to write. With neither this nor `pattern`, all are written.")
+            List<String> attributes,
+
+            @Doc("Also writes the attributes whose whole names match.")
+            Optional<Pattern> pattern,
+
             @Doc("Whether writing all attributes includes `uuid`, `filename`, `path`, `mime.type` and their like.")
-            @Default("true") boolean core,
+            @Default("true")
+            boolean core,
+
             @Doc("Whether a listed attribute that is missing is written as `null`, and not as empty text.")
-            @Default("false") boolean missingAsNull,
-            @Doc("Whether a value in `{…}` or `[…]` is written as JSON and not as text. If it is no JSON, the FlowFile fails.")
-            @Default("false") boolean nested,
-            @Doc("Where the JSON goes.") @Default("attribute") Destination destination,
-            @Doc("Indents the content for people to read.") @Default("false") boolean pretty) {}
+            @Default("false")
+            boolean missingAsNull,
+
+            @Doc(
+                    "Whether a value in `{…}` or `[…]` is written as JSON and not as text. If it is no JSON, the FlowFile fails.")
+            @Default("false")
+            boolean nested,
+
+            @Doc("Where the JSON goes.") @Default("attribute")
+            Destination destination,
+
+            @Doc("Indents the content for people to read.") @Default("false")
+            boolean pretty) {}
 
     private final Settings settings;
 
@@ -70,7 +91,9 @@ public final class AttributesToJSON implements Step {
         Optional<GuardedMatcher> matcher = settings.pattern().map(GuardedMatcher::new);
         if (matcher.isPresent() || names.isEmpty()) {
             for (String name : Expression.Scope.of(input).names()) {
-                if (matcher.isPresent() ? matcher.get().reset(name).matches() : settings.core() || !CORE.contains(name)) {
+                if (matcher.isPresent()
+                        ? matcher.get().reset(name).matches()
+                        : settings.core() || !CORE.contains(name)) {
                     names.add(name);
                 }
             }
@@ -85,7 +108,10 @@ public final class AttributesToJSON implements Step {
             return value;
         }
         try {
-            return Json.MAPPER.readerFor(Object.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readValue(text);
+            return Json.MAPPER
+                    .readerFor(Object.class)
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readValue(text);
         } catch (JsonProcessingException e) {
             throw new DataException("The attribute '" + name + "' cannot be read as JSON" + Json.fault(e), e);
         }

@@ -49,13 +49,24 @@ public final class EvaluateJsonPath implements Step {
     public record Settings(
             @Doc("JsonPaths, by the name of the attribute. For the content there is one, under any name.")
             Map<String, JsonQuery> paths,
-            @Doc("Where the results go.") @Default("attribute") Destination destination,
+
+            @Doc("Where the results go.") @Default("attribute")
+            Destination destination,
+
             @Doc("With `scalar`, an object or a list fails the FlowFile. `auto` is `scalar` for attributes and `json` "
-                    + "for the content.") @Default("auto") Returns returns,
+                    + "for the content.")
+            @Default("auto")
+            Returns returns,
+
             @Doc("Where a path leads nowhere, its attribute is made `empty`, is made so with a warning in the log, or "
-                    + "is skipped.") @Default("empty") Missing missing,
+                    + "is skipped.")
+            @Default("empty")
+            Missing missing,
+
             @Doc(Json.NULL_DOC) @Default("") String nullText,
-            @Doc(Json.MAX_SIZE_DOC) @Default("32 MB") @Min("1 B") DataSize maxSize)
+
+            @Doc(Json.MAX_SIZE_DOC) @Default("32 MB") @Min("1 B")
+            DataSize maxSize)
             implements Checked {
         @Override
         public void check(Findings findings) {

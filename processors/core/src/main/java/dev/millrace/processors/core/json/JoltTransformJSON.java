@@ -61,12 +61,21 @@ public final class JoltTransformJSON implements Step {
 
     public record Settings(
             @Doc("`chain` takes a list of operations, each with its `spec`. Any other is that one operation.")
-            @Default("chain") Operation operation,
+            @Default("chain")
+            Operation operation,
+
             @Doc("The specification, as JSON that may have comments. An attribute's value is put in as it is, so pass "
-                    + "text through `escapeJson()`.") Optional<Expression> spec,
-            @Doc("A file with the specification, in UTF-8. It is read once.") Optional<Path> specFile,
-            @Doc("Indents the result for people to read.") @Default("false") boolean pretty,
-            @Doc(Json.MAX_SIZE_DOC) @Default("32 MB") @Min("1 B") DataSize maxSize)
+                    + "text through `escapeJson()`.")
+            Optional<Expression> spec,
+
+            @Doc("A file with the specification, in UTF-8. It is read once.")
+            Optional<Path> specFile,
+
+            @Doc("Indents the result for people to read.") @Default("false")
+            boolean pretty,
+
+            @Doc(Json.MAX_SIZE_DOC) @Default("32 MB") @Min("1 B")
+            DataSize maxSize)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -107,7 +116,9 @@ public final class JoltTransformJSON implements Step {
         Compiled known = last;
         Optional<String> text = settings.spec().map(spec -> spec.evaluate(input));
         if (known == null || !text.map(known.text()::equals).orElse(true)) {
-            known = Compiled.of(settings.operation(), text.or(() -> settings.specFile().map(this::read)).orElse(""));
+            known = Compiled.of(
+                    settings.operation(),
+                    text.or(() -> settings.specFile().map(this::read)).orElse(""));
             last = known;
         }
         return known;
@@ -126,7 +137,10 @@ public final class JoltTransformJSON implements Step {
             try {
                 Object spec = operation == Operation.SORT
                         ? Map.of()
-                        : Json.MAPPER.readerFor(Object.class).with(JsonReadFeature.ALLOW_JAVA_COMMENTS).readValue(text.getBytes(UTF_8));
+                        : Json.MAPPER
+                                .readerFor(Object.class)
+                                .with(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                                .readValue(text.getBytes(UTF_8));
                 Object chain = operation == Operation.CHAIN
                         ? spec
                         : List.of(Map.of("operation", operation.inChain(), "spec", spec));

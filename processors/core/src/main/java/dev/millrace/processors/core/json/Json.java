@@ -95,7 +95,8 @@ final class Json {
 
     /** What is wrong, as the end of a sentence. */
     static String fault(JsonProcessingException error) {
-        String reason = error instanceof StreamConstraintsException && error.getOriginalMessage().contains("nesting")
+        String reason = error instanceof StreamConstraintsException
+                        && error.getOriginalMessage().contains("nesting")
                 ? "it is nested more than " + MAX_DEPTH + " levels deep"
                 : error.getOriginalMessage().replaceAll("(?s) \\((?:start marker|for \\w+ starting) at .*", "");
         return place(error.getLocation()) + ": " + reason + ".";

@@ -38,11 +38,16 @@ public final class SplitJson implements Step {
     private static final Pattern PLAIN = Pattern.compile("\\$((?:\\.\\w+)*+)(?:\\.?\\[\\*]|\\.\\*)?");
 
     public record Settings(
-            @Doc("A JsonPath that gives a list.") @Default("$") JsonQuery path,
+            @Doc("A JsonPath that gives a list.") @Default("$")
+            JsonQuery path,
+
             @Doc(Json.NULL_DOC) @Default("") String nullText,
+
             @Doc("Where the list cannot be streamed, a larger input fails.") @Default("32 MB") @Min("1 B")
             DataSize maxSize,
-            @Doc(Fragments.MAX_DOC) @Default("100000") @Min("1") int maxSplits) {}
+
+            @Doc(Fragments.MAX_DOC) @Default("100000") @Min("1")
+            int maxSplits) {}
 
     private final Settings settings;
     private final Optional<List<String>> names;

@@ -43,14 +43,24 @@ public final class ControlRate implements Task {
     }
 
     public record Settings(
-            @Doc("The span of time that the limits are for.") @Default("1m") @Min("1ms") Duration per,
+            @Doc("The span of time that the limits are for.") @Default("1m") @Min("1ms")
+            Duration per,
+
             @Doc("The most FlowFiles.") @Min("1") Optional<Long> maxCount,
             @Doc("The most content.") @Min("1 B") Optional<DataSize> maxSize,
-            @Doc("The greatest sum of the attribute `sum-of`.") @Min("1") Optional<Long> maxSum,
-            @Doc("The attribute to add up. A FlowFile fails if that is not a whole number from 0 on.") Optional<String> sumOf,
+
+            @Doc("The greatest sum of the attribute `sum-of`.") @Min("1")
+            Optional<Long> maxSum,
+
+            @Doc("The attribute to add up. A FlowFile fails if that is not a whole number from 0 on.")
+            Optional<String> sumOf,
+
             @Doc("Each value of this attribute has limits of its own, and holds up no other. FlowFiles that had to "
-                    + "wait may then be overtaken.") Optional<String> groupBy,
-            @Doc("Whether a FlowFile over the limit waits, or is routed to `rate exceeded`.") @Default("wait") Excess excess)
+                    + "wait may then be overtaken.")
+            Optional<String> groupBy,
+
+            @Doc("Whether a FlowFile over the limit waits, or is routed to `rate exceeded`.") @Default("wait")
+            Excess excess)
             implements Checked, Routed {
         @Override
         public List<String> relationships() {
@@ -60,7 +70,8 @@ public final class ControlRate implements Task {
         @Override
         public void check(Findings findings) {
             if (maxSum.isPresent() != sumOf.isPresent()) {
-                findings.error(maxSum.isPresent() ? "max-sum" : "sum-of", "'max-sum' and 'sum-of' go together. Set both.");
+                findings.error(
+                        maxSum.isPresent() ? "max-sum" : "sum-of", "'max-sum' and 'sum-of' go together. Set both.");
             } else if (maxCount.isEmpty() && maxSize.isEmpty() && maxSum.isEmpty()) {
                 findings.error("max-count", "ControlRate needs a limit. Set 'max-count', 'max-size' or 'max-sum'.");
             }
@@ -79,7 +90,9 @@ public final class ControlRate implements Task {
         this.settings = settings;
         this.context = context;
         settings.maxCount().ifPresent(most -> limits.add(new Limit(most, input -> 1)));
-        settings.maxSize().ifPresent(most -> limits.add(new Limit(most.bytes(), input -> input.content().size())));
+        settings.maxSize()
+                .ifPresent(most -> limits.add(
+                        new Limit(most.bytes(), input -> input.content().size())));
         settings.maxSum().ifPresent(most -> limits.add(new Limit(most, this::summand)));
     }
 
@@ -112,12 +125,15 @@ public final class ControlRate implements Task {
     private void admit(FlowFile input, Transaction transaction, Instant now) {
         long[] amounts;
         try {
-            amounts = limits.stream().mapToLong(limit -> limit.amount().applyAsLong(input)).toArray();
+            amounts = limits.stream()
+                    .mapToLong(limit -> limit.amount().applyAsLong(input))
+                    .toArray();
         } catch (DataException e) {
             transaction.fail(input, String.valueOf(e.getMessage()));
             return;
         }
-        List<Allowance> group = allowances(settings.groupBy().map(input::attribute).orElse(""));
+        List<Allowance> group =
+                allowances(settings.groupBy().map(input::attribute).orElse(""));
         Instant opening = opensAt(group, now);
         if (!opening.isAfter(now)) {
             for (int index = 0; index < amounts.length; index++) {
@@ -133,18 +149,25 @@ public final class ControlRate implements Task {
 
     private List<Allowance> allowances(String group) {
         return groups.computeIfAbsent(
-                group, key -> limits.stream().map(limit -> new Allowance(limit.most(), settings.per())).toList());
+                group,
+                key -> limits.stream()
+                        .map(limit -> new Allowance(limit.most(), settings.per()))
+                        .toList());
     }
 
     private static Instant opensAt(List<Allowance> group, Instant now) {
-        return group.stream().map(allowance -> allowance.opensAt(now)).max(Instant::compareTo).orElse(now);
+        return group.stream()
+                .map(allowance -> allowance.opensAt(now))
+                .max(Instant::compareTo)
+                .orElse(now);
     }
 
     private long summand(FlowFile input) {
         String name = settings.sumOf().orElseThrow();
         String text = Objects.requireNonNullElse(input.attribute(name), "");
         if (!text.matches("\\d{1,18}")) {
-            throw new DataException("The attribute '" + name + "' needs a whole number from 0 on, but is '" + text + "'.");
+            throw new DataException(
+                    "The attribute '" + name + "' needs a whole number from 0 on, but is '" + text + "'.");
         }
         return Long.parseLong(text);
     }

@@ -39,15 +39,26 @@ public final class RetryFlowFile implements Task {
     }
 
     public record Settings(
-            @Doc("How often a FlowFile goes to `retry`.") @Default("3") Expression maxRetries,
+            @Doc("How often a FlowFile goes to `retry`.") @Default("3")
+            Expression maxRetries,
+
             @Doc("The attribute that holds the count. The same name with `.uuid` says which processor counted.")
-            @Default("flowfile.retries") String attribute,
-            @Doc("Whether a FlowFile waits for the `penalty` before it goes to `retry`.") @Default("true") boolean penalize,
+            @Default("flowfile.retries")
+            String attribute,
+
+            @Doc("Whether a FlowFile waits for the `penalty` before it goes to `retry`.") @Default("true")
+            boolean penalize,
+
             @Doc("Whether a count that is no number fails the FlowFile. Otherwise counting starts again.")
-            @Default("false") boolean failOnText,
+            @Default("false")
+            boolean failOnText,
+
             @Doc("A count of another processor fails the FlowFile, or starts again with or without a warning.")
-            @Default("fail") Reuse reuse,
-            @Doc("Attributes to set for `retries_exceeded`, by name.") Map<String, Expression> whenExceeded)
+            @Default("fail")
+            Reuse reuse,
+
+            @Doc("Attributes to set for `retries_exceeded`, by name.")
+            Map<String, Expression> whenExceeded)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -93,7 +104,8 @@ public final class RetryFlowFile implements Task {
             transaction.state().put(note, "");
             transaction.penalize(input);
         } else {
-            transaction.route(input.with(Map.of(settings.attribute(), Long.toString(count), owner, context.id())), "retry");
+            transaction.route(
+                    input.with(Map.of(settings.attribute(), Long.toString(count), owner, context.id())), "retry");
         }
     }
 
@@ -101,13 +113,15 @@ public final class RetryFlowFile implements Task {
         String text = input.attributes().getOrDefault(settings.attribute(), "0");
         OptionalInt count = number(text);
         if (count.isEmpty() && settings.failOnText()) {
-            throw new DataException("The attribute '" + settings.attribute() + "' is '" + text + "', which is no count.");
+            throw new DataException(
+                    "The attribute '" + settings.attribute() + "' is '" + text + "', which is no count.");
         }
         String counter = input.attributes().getOrDefault(owner, "");
         if (counter.isBlank() || counter.equals(context.id())) {
             return count.orElse(0);
         }
-        String clash = "Another RetryFlowFile has counted in '" + settings.attribute() + "'. Give each its own 'attribute'.";
+        String clash =
+                "Another RetryFlowFile has counted in '" + settings.attribute() + "'. Give each its own 'attribute'.";
         if (settings.reuse() == Reuse.FAIL) {
             throw new DataException(clash);
         } else if (settings.reuse() == Reuse.WARN && warns) {

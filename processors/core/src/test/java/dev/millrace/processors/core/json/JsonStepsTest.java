@@ -17,31 +17,37 @@ import org.junit.jupiter.api.io.TempDir;
 final class JsonStepsTest {
     @Test
     void aMissingPathCanBeSkippedWhereANullIsNot() {
-        Outcome outcome = Harness.of(EvaluateJsonPath.class, "{missing: skip, paths: {a: $.a, b: $.b}}").enqueue("{\"a\": null}").run();
+        Outcome outcome = Harness.of(EvaluateJsonPath.class, "{missing: skip, paths: {a: $.a, b: $.b}}")
+                .enqueue("{\"a\": null}")
+                .run();
 
         assertThat(outcome.flowFiles("matched").get(0).attributes()).isEqualTo(Map.of("a", ""));
     }
 
     @Test
     void saysWhatIsWrongWithADocument() {
-        Outcome outcome = Harness.of(EvaluateJsonPath.class, "{max-size: 2 KB, paths: {a: '$[?(@.a =~ /(.*a){25}b/)]'}, returns: json}")
+        Outcome outcome = Harness.of(
+                        EvaluateJsonPath.class,
+                        "{max-size: 2 KB, paths: {a: '$[?(@.a =~ /(.*a){25}b/)]'}, returns: json}")
                 .enqueue("{\n\"a\": }")
                 .enqueue("[".repeat(600))
                 .enqueue(" ".repeat(3000))
                 .enqueue("[{\"a\": \"" + "a".repeat(60) + "\"}]")
                 .run();
 
-        assertThat(causes(outcome)).satisfiesExactly(
-                cause -> assertThat(cause).contains("line 2"),
-                cause -> assertThat(cause).contains("more than 500 levels"),
-                cause -> assertThat(cause).contains("'max-size' is 2 KB"),
-                cause -> assertThat(cause).contains("ran away"));
+        assertThat(causes(outcome))
+                .satisfiesExactly(
+                        cause -> assertThat(cause).contains("line 2"),
+                        cause -> assertThat(cause).contains("more than 500 levels"),
+                        cause -> assertThat(cause).contains("'max-size' is 2 KB"),
+                        cause -> assertThat(cause).contains("ran away"));
     }
 
     @Test
     void aPlainPathIsSplitBeyondTheSizeLimitButNotBeyondTheCount() {
         Outcome outcome = Harness.of(SplitJson.class, "{path: $.r.items, max-size: 8 B, max-splits: 2}")
-                .enqueue("{\"skipped\": {\"items\": [0]}, \"r\": {\"items\": [1, {\"a\": 2}]}}".getBytes(StandardCharsets.UTF_16))
+                .enqueue("{\"skipped\": {\"items\": [0]}, \"r\": {\"items\": [1, {\"a\": 2}]}}"
+                        .getBytes(StandardCharsets.UTF_16))
                 .enqueue("{\"r\": {\"items\": [1, 2, 3]}}")
                 .run();
 
@@ -64,20 +70,32 @@ final class JsonStepsTest {
     void joltReadsItsSpecificationFromAFile(@TempDir Path folder) throws IOException {
         Path spec = Files.writeString(folder.resolve("spec.json"), "\uFEFF{\"a\": \"b\"}\r\n");
 
-        assertThat(Harness.of(JoltTransformJSON.class, "{operation: shift, spec-file: " + spec + "}").enqueue("{\"a\": 1}").run().texts("success"))
+        assertThat(Harness.of(JoltTransformJSON.class, "{operation: shift, spec-file: " + spec + "}")
+                        .enqueue("{\"a\": 1}")
+                        .run()
+                        .texts("success"))
                 .containsExactly("{\"b\":1}");
     }
 
     @Test
     void faultySettingsAreFoundBeforeAnyData() {
         assertThat(Harness.check(JoltTransformJSON.class, "spec: '[{\"operation\": \"java.lang.Thread\"}]'"))
-                .singleElement().asString().contains("Jolt has no operation 'java.lang.Thread'");
-        assertThat(Harness.check(SplitJson.class, "path: '$.a[?(@.b'")).singleElement().asString().contains("needs a JsonPath");
+                .singleElement()
+                .asString()
+                .contains("Jolt has no operation 'java.lang.Thread'");
+        assertThat(Harness.check(SplitJson.class, "path: '$.a[?(@.b'"))
+                .singleElement()
+                .asString()
+                .contains("needs a JsonPath");
         assertThat(Harness.check(EvaluateJsonPath.class, "{destination: content, paths: {a: $.a, b: $.b}}"))
-                .singleElement().asString().contains("exactly one path");
+                .singleElement()
+                .asString()
+                .contains("exactly one path");
     }
 
     private static List<String> causes(Outcome outcome) {
-        return outcome.flowFiles("failure").stream().map(each -> each.attributes().get("failure.cause")).toList();
+        return outcome.flowFiles("failure").stream()
+                .map(each -> each.attributes().get("failure.cause"))
+                .toList();
     }
 }

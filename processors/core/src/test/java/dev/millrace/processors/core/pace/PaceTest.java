@@ -35,7 +35,8 @@ final class PaceTest {
 
         assertThat(passed).hasSizeGreaterThan(950);
         for (int index = 10; index < passed.size(); index++) {
-            assertThat(Duration.between(passed.get(index - 10), passed.get(index))).isGreaterThanOrEqualTo(period);
+            assertThat(Duration.between(passed.get(index - 10), passed.get(index)))
+                    .isGreaterThanOrEqualTo(period);
         }
     }
 
@@ -57,7 +58,10 @@ final class PaceTest {
 
     @Test
     void theExcessCanBeRoutedAway() {
-        Outcome outcome = Harness.of(ControlRate.class, "{max-count: 1, per: 1h, excess: route}").enqueue("a").enqueue("b").run();
+        Outcome outcome = Harness.of(ControlRate.class, "{max-count: 1, per: 1h, excess: route}")
+                .enqueue("a")
+                .enqueue("b")
+                .run();
 
         assertThat(outcome.texts("success")).containsExactly("a");
         assertThat(outcome.texts("rate exceeded")).containsExactly("b");
@@ -72,7 +76,8 @@ final class PaceTest {
                   again: {type: RetryFlowFile, from: work, max-retries: 2, penalty: 5ms}
                   out: {type: Capture, from: again.retries_exceeded}
                 """, data).enqueue("in", "a").start()) {
-            await().atMost(Duration.ofMinutes(1)).until(() -> !flow.captured("out").isEmpty());
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !flow.captured("out").isEmpty());
 
             assertThat(flow.captured("out")).extracting(Captured::attributes).containsExactly(Map.of("tries", "xxx"));
         }

@@ -55,7 +55,8 @@ final class Child implements AutoCloseable {
     }
 
     static ProcessBuilder builder(List<String> command, Optional<Path> directory, Map<String, String> environment) {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.map(Path::toFile).orElse(null));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(directory.map(Path::toFile).orElse(null));
         builder.environment().putAll(environment);
         return builder;
     }
@@ -66,13 +67,15 @@ final class Child implements AutoCloseable {
         }
         environment.keySet().stream()
                 .filter(name -> name.contains("="))
-                .forEach(name -> findings.error("environment", "The name of a variable cannot hold '=', as '" + name + "' does."));
+                .forEach(name -> findings.error(
+                        "environment", "The name of a variable cannot hold '=', as '" + name + "' does."));
     }
 
     /** Gives the command its standard input, and closes both. */
     void feed(InputStream input) {
         helpers.add(Threads.start(context, "input", () -> {
-            try (input; OutputStream pipe = process.getOutputStream()) {
+            try (input;
+                    OutputStream pipe = process.getOutputStream()) {
                 input.transferTo(pipe);
             } catch (IOException e) {
                 context.log().debug("The command did not read all of its input: " + e.getMessage());
@@ -108,7 +111,8 @@ final class Child implements AutoCloseable {
     @Override
     public void close() {
         List<ProcessHandle> family = process.isAlive()
-                ? Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList()
+                ? Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                        .toList()
                 : List.of();
         family.forEach(ProcessHandle::destroy);
         reader.interrupt();

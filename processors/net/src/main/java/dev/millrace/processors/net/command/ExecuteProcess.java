@@ -39,14 +39,22 @@ public final class ExecuteProcess implements Source {
             @Doc(Child.COMMAND_DOC) List<String> command,
             @Doc("The folder to run it in.") Optional<Path> directory,
             @Doc(Child.ENVIRONMENT_DOC) Map<String, String> environment,
-            @Doc("Makes a FlowFile of the whole lines that are printed in each such span, and does not wait for the end.")
-                    @Min("1ms") Optional<Duration> batch,
-            @Doc("Whether standard error is part of the output.") @Default("false") boolean mergeErrors,
+
+            @Doc(
+                    "Makes a FlowFile of the whole lines that are printed in each such span, and does not wait for the end.")
+            @Min("1ms")
+            Optional<Duration> batch,
+
+            @Doc("Whether standard error is part of the output.") @Default("false")
+            boolean mergeErrors,
+
             @Doc("Whether the output, or its last batch, goes to `failure` if the status is not 0.") @Default("true")
-                    boolean failOnStatus,
+            boolean failOnStatus,
+
             @Doc("The `mime.type` of the output.") Optional<String> mimeType,
+
             @Doc("A command that prints more into one FlowFile is ended, and that fails.") @Default("10 GB") @Min("1 B")
-                    DataSize maxOutputSize)
+            DataSize maxOutputSize)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -76,8 +84,10 @@ public final class ExecuteProcess implements Source {
     public Poll poll() throws IOException, InterruptedException {
         Child child = running;
         if (child == null) {
-            child = new Child(Child.builder(settings.command(), settings.directory(), settings.environment())
-                    .redirectErrorStream(settings.mergeErrors()), context);
+            child = new Child(
+                    Child.builder(settings.command(), settings.directory(), settings.environment())
+                            .redirectErrorStream(settings.mergeErrors()),
+                    context);
             child.feed(InputStream.nullInputStream());
             running = child;
         }
@@ -113,7 +123,9 @@ public final class ExecuteProcess implements Source {
         out.write(rest);
         boolean atLineEnd = rest.length == 0;
         rest = new byte[0];
-        while (!child.isDone() && !context.isStopping() && out.size() <= settings.maxOutputSize().bytes()) {
+        while (!child.isDone()
+                && !context.isStopping()
+                && out.size() <= settings.maxOutputSize().bytes()) {
             boolean due = System.nanoTime() - began >= span;
             if (due && atLineEnd) {
                 break;
@@ -145,9 +157,11 @@ public final class ExecuteProcess implements Source {
             context.log().warn(program + " says: " + child.errors().strip());
         }
         if (!done) {
-            return Optional.of(program + " printed more than " + settings.maxOutputSize() + ". Set 'batch', or raise 'max-output-size'.");
+            return Optional.of(program + " printed more than " + settings.maxOutputSize()
+                    + ". Set 'batch', or raise 'max-output-size'.");
         }
-        Optional<String> fault = Optional.of(program + " ended with status " + child.status() + ".").filter(text -> child.status() != 0);
+        Optional<String> fault = Optional.of(program + " ended with status " + child.status() + ".")
+                .filter(text -> child.status() != 0);
         fault.ifPresent(context.log()::warn);
         return fault.filter(text -> settings.failOnStatus());
     }

@@ -48,17 +48,30 @@ public final class ExecuteStreamCommand implements Task {
 
     public record Settings(
             @Doc(Child.COMMAND_DOC + " Each item is one argument, whatever an attribute in it holds. Put `--` before "
-                    + "one that could pass for an option.") List<Expression> command,
-            @Doc("The folder to run it in, which is made if it is missing.") Optional<Expression> directory,
+                    + "one that could pass for an option.")
+            List<Expression> command,
+
+            @Doc("The folder to run it in, which is made if it is missing.")
+            Optional<Expression> directory,
+
             @Doc(Child.ENVIRONMENT_DOC) Map<String, String> environment,
-            @Doc("Whether the command gets the content.") @Default("true") boolean stdin,
+
+            @Doc("Whether the command gets the content.") @Default("true")
+            boolean stdin,
+
             @Doc("Puts the output in this attribute of the original, whatever the status, and makes no other FlowFile.")
-                    Optional<String> outputAttribute,
+            Optional<String> outputAttribute,
+
             @Doc("That attribute takes only so much of the output.") @Default("256 B") @Min("1 B") @Max("16 MB")
-                    DataSize maxAttributeSize,
+            DataSize maxAttributeSize,
+
             @Doc("The `mime.type` of the output.") Optional<String> mimeType,
-            @Doc("A command that runs longer is ended, and its input fails.") @Default("1h") @Min("1ms") Duration timeout,
-            @Doc("A command that prints more is ended, and its input fails.") @Default("10 GB") @Min("1 B") DataSize maxOutputSize)
+
+            @Doc("A command that runs longer is ended, and its input fails.") @Default("1h") @Min("1ms")
+            Duration timeout,
+
+            @Doc("A command that prints more is ended, and its input fails.") @Default("10 GB") @Min("1 B")
+            DataSize maxOutputSize)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -94,7 +107,8 @@ public final class ExecuteStreamCommand implements Task {
 
     /** Says false if the flow stopped first. */
     private boolean execute(FlowFile input, Transaction transaction) throws IOException, InterruptedException {
-        List<String> command = settings.command().stream().map(word -> text(word, input)).toList();
+        List<String> command =
+                settings.command().stream().map(word -> text(word, input)).toList();
         ContentWriter out = transaction.write();
         Child child = start(command, input);
         try (child) {
@@ -105,9 +119,11 @@ public final class ExecuteStreamCommand implements Task {
                 if (context.isStopping() && !child.isDone()) {
                     return false;
                 } else if (System.nanoTime() - began > settings.timeout().toNanos()) {
-                    throw new DataException("'" + command.get(0) + "' was ended at its time limit. If it needs longer, raise 'timeout'.");
+                    throw new DataException("'" + command.get(0)
+                            + "' was ended at its time limit. If it needs longer, raise 'timeout'.");
                 } else if (out.size() > settings.maxOutputSize().bytes()) {
-                    throw new DataException("'" + command.get(0) + "' printed more than " + settings.maxOutputSize() + ". Raise 'max-output-size'.");
+                    throw new DataException("'" + command.get(0) + "' printed more than " + settings.maxOutputSize()
+                            + ". Raise 'max-output-size'.");
                 }
             }
         }
@@ -122,19 +138,25 @@ public final class ExecuteStreamCommand implements Task {
     private void route(FlowFile original, Content output, int status, Transaction transaction) throws IOException {
         if (settings.outputAttribute().isPresent()) {
             try (InputStream in = output.open()) {
-                String text = new String(in.readNBytes((int) settings.maxAttributeSize().bytes()), UTF_8);
+                String text = new String(
+                        in.readNBytes((int) settings.maxAttributeSize().bytes()), UTF_8);
                 transaction.route(original.with(settings.outputAttribute().get(), text), "original");
             }
             return;
         }
         FlowFile result = transaction.fork(original, output).with(original.attributes());
-        transaction.route(settings.mimeType().map(type -> result.with("mime.type", type)).orElse(result), status == 0 ? OUTPUT : NONZERO);
+        transaction.route(
+                settings.mimeType().map(type -> result.with("mime.type", type)).orElse(result),
+                status == 0 ? OUTPUT : NONZERO);
         transaction.route(original, "original");
     }
 
     /** A command that cannot start is an outage only if no FlowFile could make it start. */
     private Child start(List<String> command, FlowFile input) {
-        Optional<Path> directory = settings.directory().map(path -> text(path, input)).filter(path -> !path.isBlank()).map(Path::of);
+        Optional<Path> directory = settings.directory()
+                .map(path -> text(path, input))
+                .filter(path -> !path.isBlank())
+                .map(Path::of);
         try {
             directory.ifPresent(path -> path.toFile().mkdirs());
             return new Child(Child.builder(command, directory, settings.environment()), context);

@@ -43,14 +43,30 @@ public final class HandleHttpRequest extends Listener {
     public record Settings(
             @Doc(HOST_DOC) @Default("127.0.0.1") String host,
             @Doc(PORT_DOC) @Min("0") @Max("65535") int port,
-            @Doc("The methods that are allowed. Without any, GET, POST, PUT and DELETE are.") List<String> methods,
-            @Doc("A request gets 404 unless this matches its whole path.") Optional<Pattern> paths,
-            @Doc("Parameters of the query that are also set as `http.param.NAME`, with their first value.") List<String> parameters,
-            @Doc("The encoding of the query.") @Default("UTF-8") Charset charset,
-            @Doc("A request that the flow has not answered by then gets 503. Its FlowFile goes on.") @Default("1m") @Min("1ms")
-                    Duration timeout,
-            @Doc("A larger body gets 413.") @Default("1 GB") @Min("1 B") DataSize maxRequestSize,
-            @Doc("Requests beyond this many at once have their connections closed.") @Default("1000") @Min("1") int maxRequests,
+
+            @Doc("The methods that are allowed. Without any, GET, POST, PUT and DELETE are.")
+            List<String> methods,
+
+            @Doc("A request gets 404 unless this matches its whole path.")
+            Optional<Pattern> paths,
+
+            @Doc("Parameters of the query that are also set as `http.param.NAME`, with their first value.")
+            List<String> parameters,
+
+            @Doc("The encoding of the query.") @Default("UTF-8")
+            Charset charset,
+
+            @Doc("A request that the flow has not answered by then gets 503. Its FlowFile goes on.")
+            @Default("1m")
+            @Min("1ms")
+            Duration timeout,
+
+            @Doc("A larger body gets 413.") @Default("1 GB") @Min("1 B")
+            DataSize maxRequestSize,
+
+            @Doc("Requests beyond this many at once have their connections closed.") @Default("1000") @Min("1")
+            int maxRequests,
+
             @Doc(TLS_DOC) Optional<Tls> tls)
             implements Checked {
         @Override
@@ -58,7 +74,8 @@ public final class HandleHttpRequest extends Listener {
             tls.ifPresent(one -> one.checkForServer(findings));
             methods.stream()
                     .filter(method -> !HeaderLines.isToken(method))
-                    .forEach(method -> findings.error("methods", "'" + method + "' is no HTTP method. Write a list, such as [GET, POST]."));
+                    .forEach(method -> findings.error(
+                            "methods", "'" + method + "' is no HTTP method. Write a list, such as [GET, POST]."));
         }
     }
 
@@ -77,19 +94,27 @@ public final class HandleHttpRequest extends Listener {
     }
 
     private void serve(HttpExchange exchange) throws IOException {
-        Rejection.requireMethod(exchange, settings.methods().isEmpty() ? List.of("GET", "POST", "PUT", "DELETE") : settings.methods());
+        Rejection.requireMethod(
+                exchange, settings.methods().isEmpty() ? List.of("GET", "POST", "PUT", "DELETE") : settings.methods());
         String path = exchange.getRequestURI().getPath();
-        if (settings.paths().filter(paths -> !new GuardedMatcher(paths).reset(path).matches()).isPresent()) {
+        if (settings.paths()
+                .filter(paths -> !new GuardedMatcher(paths).reset(path).matches())
+                .isPresent()) {
             throw new Rejection(404, "There is nothing at this path.");
         }
         new Intake(context).awaitRoom(WebServer.PATIENCE);
         String id = UUID.randomUUID().toString();
-        Map<String, String> attributes = RequestAttributes.ofRequest(exchange, settings.charset(), settings.parameters());
+        Map<String, String> attributes =
+                RequestAttributes.ofRequest(exchange, settings.charset(), settings.parameters());
         attributes.put(OpenRequests.ID, id);
         OpenRequests open = OpenRequests.of(context);
         OpenRequests.Request request = open.add(id, exchange);
         try {
-            Upload.store(exchange, Upload.limited(exchange.getRequestBody(), settings.maxRequestSize()), attributes, context);
+            Upload.store(
+                    exchange,
+                    Upload.limited(exchange.getRequestBody(), settings.maxRequestSize()),
+                    attributes,
+                    context);
             awaitAnswer(id, request, open).run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -98,14 +123,16 @@ public final class HandleHttpRequest extends Listener {
         }
     }
 
-    private Runnable awaitAnswer(String id, OpenRequests.Request request, OpenRequests open) throws InterruptedException {
+    private Runnable awaitAnswer(String id, OpenRequests.Request request, OpenRequests open)
+            throws InterruptedException {
         long began = System.nanoTime();
         while (true) {
             Runnable answer = request.answer().poll(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
             if (answer != null) {
                 return answer;
             }
-            boolean over = context.isStopping() || System.nanoTime() - began > settings.timeout().toNanos();
+            boolean over = context.isStopping()
+                    || System.nanoTime() - began > settings.timeout().toNanos();
             if (over && open.claim(id).isPresent()) {
                 throw new Rejection(503, "The flow has taken the request, but has not answered it in time.");
             }

@@ -35,11 +35,16 @@ import java.util.regex.Pattern;
 @Example(title = "Answer with JSON", yaml = "{status: 200, headers: {Content-Type: application/json}}")
 public final class HandleHttpResponse implements Task {
     public record Settings(
-            @Doc("The status, from 200 to 599.") @Default("200") Expression status,
+            @Doc("The status, from 200 to 599.") @Default("200")
+            Expression status,
+
             @Doc(HeaderLines.DOC) Map<String, Expression> headers,
             @Doc(HeaderLines.PATTERN_DOC) Optional<Pattern> attributesAsHeaders,
-            @Doc("A client that takes longer to read the answer is cut off, and the FlowFile fails.") @Default("1m") @Min("1ms")
-                    Duration timeout)
+
+            @Doc("A client that takes longer to read the answer is cut off, and the FlowFile fails.")
+            @Default("1m")
+            @Min("1ms")
+            Duration timeout)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -84,14 +89,19 @@ public final class HandleHttpResponse implements Task {
     /** Gives the client's address. A faulty status or header leaves the request open, for the flow to answer otherwise. */
     private String answer(FlowFile input) throws IOException, InterruptedException {
         int status = code(settings.status().evaluate(input));
-        Map<String, String> headers = HeaderLines.of(settings.headers(), settings.attributesAsHeaders(), Expression.Scope.of(input));
+        Map<String, String> headers =
+                HeaderLines.of(settings.headers(), settings.attributesAsHeaders(), Expression.Scope.of(input));
         headers.values().removeIf(String::isEmpty);
         try (InputStream body = input.content().open()) {
             OpenRequests.Request request = claim(input);
             HttpExchange exchange = request.exchange();
             FutureTask<String> writing = new FutureTask<>(() -> {
                 headers.forEach(exchange.getResponseHeaders()::set);
-                WebServer.answer(exchange, status, input.content().isFramed() ? -1 : input.content().size(), body);
+                WebServer.answer(
+                        exchange,
+                        status,
+                        input.content().isFramed() ? -1 : input.content().size(),
+                        body);
                 return Server.describe("http", exchange.getRemoteAddress());
             });
             request.answer().add(writing);
@@ -109,10 +119,13 @@ public final class HandleHttpResponse implements Task {
     private OpenRequests.Request claim(FlowFile input) {
         String id = input.attribute(OpenRequests.ID);
         if (id == null) {
-            throw new DataException("It has no attribute '" + OpenRequests.ID + "', so it comes from no HandleHttpRequest.");
+            throw new DataException(
+                    "It has no attribute '" + OpenRequests.ID + "', so it comes from no HandleHttpRequest.");
         }
-        return OpenRequests.of(context).claim(id).orElseThrow(() -> new DataException(
-                "Its request is no longer open: it was answered, ran out of time, or came before a restart."));
+        return OpenRequests.of(context)
+                .claim(id)
+                .orElseThrow(() -> new DataException(
+                        "Its request is no longer open: it was answered, ran out of time, or came before a restart."));
     }
 
     private static int code(String text) {

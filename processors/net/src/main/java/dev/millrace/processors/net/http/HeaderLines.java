@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** Makes HTTP headers of attributes, in such a way that no attribute can add a line or change a message's framing. */
 public final class HeaderLines {
-    public static final String DOC = "Headers by name. A FlowFile fails if one would hold anything but visible ASCII and spaces.";
+    public static final String DOC =
+            "Headers by name. A FlowFile fails if one would hold anything but visible ASCII and spaces.";
     public static final String PATTERN_DOC = "Also sends the attributes whose whole names match, as headers.";
 
     private static final Pattern TOKEN = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
@@ -23,11 +24,14 @@ public final class HeaderLines {
     private HeaderLines() {}
 
     /** The headers for a FlowFile. Those that the settings name win over attributes. */
-    public static Map<String, String> of(Map<String, Expression> named, Optional<Pattern> pattern, Expression.Scope scope) {
+    public static Map<String, String> of(
+            Map<String, Expression> named, Optional<Pattern> pattern, Expression.Scope scope) {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         pattern.map(GuardedMatcher::new).ifPresent(matcher -> {
             for (String name : scope.names()) {
-                if (!name.equals("uuid") && !NEVER_SENT.matcher(name).matches() && matcher.reset(name).matches()) {
+                if (!name.equals("uuid")
+                        && !NEVER_SENT.matcher(name).matches()
+                        && matcher.reset(name).matches()) {
                     headers.put(name, String.valueOf(scope.get(name)));
                 }
             }
@@ -65,6 +69,7 @@ public final class HeaderLines {
     }
 
     private static String notAName(String name) {
-        return "'" + name.replaceAll("\\p{Cntrl}", "?") + "' cannot be the name of a header. Use letters, digits and hyphens.";
+        return "'" + name.replaceAll("\\p{Cntrl}", "?")
+                + "' cannot be the name of a header. Use letters, digits and hyphens.";
     }
 }

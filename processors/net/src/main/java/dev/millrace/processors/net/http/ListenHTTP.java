@@ -60,14 +60,24 @@ public final class ListenHTTP extends Listener {
             Format format,
 
             @Doc("The one path that is served. A GET of `healthcheck` below it is answered with `OK`. Without it, all "
-                    + "paths are served.") Optional<String> path,
-            @Doc("The status that stands for 200.") @Default("200") @Min("200") @Max("299") int status,
-            @Doc("For `file`, the headers whose whole names match, in any case, become attributes.") Optional<Pattern> headers,
+                    + "paths are served.")
+            Optional<String> path,
+
+            @Doc("The status that stands for 200.") @Default("200") @Min("200") @Max("299")
+            int status,
+
+            @Doc("For `file`, the headers whose whole names match, in any case, become attributes.")
+            Optional<Pattern> headers,
+
             @Doc("A sender gets 403 unless this matches the whole subject of its certificate, as in `CN=etl, O=Shop`.")
             Optional<Pattern> subject,
-            @Doc("The same for the issuer of its certificate.") Optional<Pattern> issuer,
 
-            @Doc("The largest body, before and after unzipping. Only `file` can take more than 120 MB.") @Default("16 MB") @Min("1 B")
+            @Doc("The same for the issuer of its certificate.")
+            Optional<Pattern> issuer,
+
+            @Doc("The largest body, before and after unzipping. Only `file` can take more than 120 MB.")
+            @Default("16 MB")
+            @Min("1 B")
             DataSize maxRequestSize,
 
             @Doc("Requests beyond this many at once have their connections closed.") @Default("200") @Min("1")
@@ -79,12 +89,15 @@ public final class ListenHTTP extends Listener {
         public void check(Findings findings) {
             tls.ifPresent(one -> one.checkForServer(findings));
             if (format != Format.FILE && maxRequestSize.compareTo(MAX_IN_MEMORY) > 0) {
-                findings.error("max-request-size", "Events can have at most " + MAX_IN_MEMORY + ". For more, set 'format: file'.");
+                findings.error(
+                        "max-request-size",
+                        "Events can have at most " + MAX_IN_MEMORY + ". For more, set 'format: file'.");
             }
             if (format != Format.FILE && headers.isPresent()) {
                 findings.error("headers", "'headers' is only for 'format: file'. 'format: request' keeps them all.");
             }
-            if ((subject.isPresent() || issuer.isPresent()) && tls.flatMap(Tls::truststore).isEmpty()) {
+            if ((subject.isPresent() || issuer.isPresent())
+                    && tls.flatMap(Tls::truststore).isEmpty()) {
                 findings.error("tls", "'subject' and 'issuer' need certificates. Give 'tls' a 'truststore'.");
             }
         }
@@ -109,12 +122,14 @@ public final class ListenHTTP extends Listener {
     private void serve(HttpExchange exchange) throws IOException {
         String asked = withoutSlashes(exchange.getRequestURI().getPath());
         Optional<String> path = settings.path().map(ListenHTTP::withoutSlashes);
-        if (exchange.getRequestMethod().equals("GET") && path.map(base -> withoutSlashes(base + "/healthcheck")).equals(Optional.of(asked))) {
+        if (exchange.getRequestMethod().equals("GET")
+                && path.map(base -> withoutSlashes(base + "/healthcheck")).equals(Optional.of(asked))) {
             WebServer.answer(exchange, 200, 2, new ByteArrayInputStream("OK".getBytes(UTF_8)));
             return;
         } else if (!path.map(asked::equals).orElse(true)) {
             throw new Rejection(404, "There is nothing at this path.");
-        } else if (!admits(settings.subject(), RequestAttributes.subject(exchange)) || !admits(settings.issuer(), RequestAttributes.issuer(exchange))) {
+        } else if (!admits(settings.subject(), RequestAttributes.subject(exchange))
+                || !admits(settings.issuer(), RequestAttributes.issuer(exchange))) {
             throw new Rejection(403, "This certificate is not allowed to send.");
         }
         if (settings.format() == Format.FILE) {
@@ -127,7 +142,8 @@ public final class ListenHTTP extends Listener {
 
     private void storeEvents(HttpExchange exchange) throws IOException {
         Rejection.requireMethod(exchange, List.of("GET", "POST", "PUT"));
-        byte[] body = Upload.limited(exchange.getRequestBody(), settings.maxRequestSize()).readAllBytes();
+        byte[] body = Upload.limited(exchange.getRequestBody(), settings.maxRequestSize())
+                .readAllBytes();
         String address = Server.describe("http", exchange.getRemoteAddress());
         intake.acceptOrRefuse(address, WebServer.PATIENCE, out -> write(exchange, body, out));
     }
@@ -144,7 +160,8 @@ public final class ListenHTTP extends Listener {
     }
 
     private static boolean admits(Optional<Pattern> rule, Optional<String> name) {
-        return rule.map(pattern -> name.filter(pattern.asMatchPredicate()).isPresent()).orElse(true);
+        return rule.map(pattern -> name.filter(pattern.asMatchPredicate()).isPresent())
+                .orElse(true);
     }
 
     private static String withoutSlashes(String path) {

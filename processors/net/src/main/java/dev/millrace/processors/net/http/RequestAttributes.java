@@ -30,13 +30,18 @@ final class RequestAttributes {
     static Map<String, String> ofRequest(HttpExchange exchange, Charset charset, List<String> parameters) {
         Map<String, String> attributes = new HashMap<>();
         Headers headers = exchange.getRequestHeaders();
-        headers.forEach((name, values) -> attributes.put("http.headers." + capitalized(name), String.join(", ", values)));
+        headers.forEach(
+                (name, values) -> attributes.put("http.headers." + capitalized(name), String.join(", ", values)));
         attributes.put("http.method", exchange.getRequestMethod());
         attributes.put("http.protocol", exchange.getProtocol());
         addAddresses(exchange, attributes);
         Optional.ofNullable(headers.getFirst("Content-Type")).ifPresent(type -> {
             attributes.put("mime.type", type);
-            CHARSET.matcher(type).results().findFirst().ifPresent(found -> attributes.put("http.character.encoding", found.group(1).toLowerCase(Locale.ROOT)));
+            CHARSET.matcher(type)
+                    .results()
+                    .findFirst()
+                    .ifPresent(found -> attributes.put(
+                            "http.character.encoding", found.group(1).toLowerCase(Locale.ROOT)));
         });
         Optional.ofNullable(exchange.getRequestURI().getRawQuery()).ifPresent(query -> {
             attributes.put("http.query.string", URLDecoder.decode(query, charset));
@@ -49,8 +54,12 @@ final class RequestAttributes {
                 }
             });
         });
-        headers.getOrDefault("Cookie", List.of()).forEach(cookies -> eachPair(cookies, ";\\s*",
-                (name, value) -> attributes.put("http.cookie." + name + ".value", value.replaceAll("^\"(.*)\"$", "$1"))));
+        headers.getOrDefault("Cookie", List.of())
+                .forEach(cookies -> eachPair(
+                        cookies,
+                        ";\\s*",
+                        (name, value) -> attributes.put(
+                                "http.cookie." + name + ".value", value.replaceAll("^\"(.*)\"$", "$1"))));
         certificate(exchange).ifPresent(certificate -> {
             attributes.put("http.subject.dn", name(certificate.getSubjectX500Principal()));
             attributes.put("http.issuer.dn", name(certificate.getIssuerX500Principal()));
@@ -76,7 +85,9 @@ final class RequestAttributes {
         Optional.ofNullable(exchange.getRequestHeaders().getFirst("Content-Type"))
                 .filter(type -> type.startsWith("application/flowfile"))
                 .ifPresent(type -> attributes.put("mime.type", type));
-        attributes.put("restlistener.remote.source.host", exchange.getRemoteAddress().getAddress().getHostAddress());
+        attributes.put(
+                "restlistener.remote.source.host",
+                exchange.getRemoteAddress().getAddress().getHostAddress());
         attributes.put("restlistener.request.uri", exchange.getRequestURI().getRawPath());
         attributes.put("restlistener.remote.user.dn", subject(exchange).orElse("none"));
         attributes.put("restlistener.remote.issuer.dn", issuer(exchange).orElse("none"));

@@ -82,19 +82,24 @@ final class Upload {
             FileItemStream item = items.next();
             Content content = copy(item.openStream(), workspace);
             Map<String, String> attributes = new HashMap<>();
-            item.getHeaders().getHeaderNames().forEachRemaining(name ->
-                    attributes.put("http.headers.multipart." + name, item.getHeaders().getHeader(name)));
+            item.getHeaders()
+                    .getHeaderNames()
+                    .forEachRemaining(name -> attributes.put(
+                            "http.headers.multipart." + name, item.getHeaders().getHeader(name)));
             attributes.put("http.multipart.name", item.getFieldName());
             attributes.put("http.multipart.size", Long.toString(content.size()));
             attributes.put("http.multipart.fragments.sequence.number", Integer.toString(parts.size() + 1));
-            Optional.ofNullable(item.getContentType()).ifPresent(type -> attributes.put("http.multipart.content.type", type));
-            Optional.ofNullable(item.getName()).ifPresent(name -> attributes.put("http.multipart.filename", filename(name)));
+            Optional.ofNullable(item.getContentType())
+                    .ifPresent(type -> attributes.put("http.multipart.content.type", type));
+            Optional.ofNullable(item.getName())
+                    .ifPresent(name -> attributes.put("http.multipart.filename", filename(name)));
             parts.add(new Part(content, attributes));
         }
         if (parts.isEmpty()) {
             throw new Rejection(400, "The form has no part. Check its boundary.");
         }
-        parts.forEach(part -> part.attributes().put("http.multipart.fragments.total.number", Integer.toString(parts.size())));
+        parts.forEach(
+                part -> part.attributes().put("http.multipart.fragments.total.number", Integer.toString(parts.size())));
         return parts;
     }
 

@@ -47,7 +47,10 @@ final class WebServer implements Server {
 
     /** Sends an answer, with its body where HTTP allows one. A length of -1 is unknown. */
     static void answer(HttpExchange exchange, int status, long length, InputStream body) throws IOException {
-        if (length == 0 || status == 204 || status == 304 || exchange.getRequestMethod().equals("HEAD")) {
+        if (length == 0
+                || status == 204
+                || status == 304
+                || exchange.getRequestMethod().equals("HEAD")) {
             exchange.sendResponseHeaders(status, -1);
             return;
         }

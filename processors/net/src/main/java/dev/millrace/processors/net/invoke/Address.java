@@ -22,7 +22,10 @@ final class Address {
     private Address() {}
 
     static String evaluate(InvokeHTTP.Settings settings, Expression.Scope scope) {
-        return (settings.encodeValues() ? settings.url().evaluate(scope, Address::value) : settings.url().evaluate(scope)).strip();
+        return (settings.encodeValues()
+                        ? settings.url().evaluate(scope, Address::value)
+                        : settings.url().evaluate(scope))
+                .strip();
     }
 
     /** The URL without its fragment, and with the characters encoded that a URL cannot hold. */
@@ -47,7 +50,11 @@ final class Address {
 
     /** The start of the URL up to its path, if no attribute has a say in that. */
     static Optional<String> fixedServer(Expression url) {
-        return FIXED_HOST.matcher(url.source().strip()).results().map(MatchResult::group).findFirst();
+        return FIXED_HOST
+                .matcher(url.source().strip())
+                .results()
+                .map(MatchResult::group)
+                .findFirst();
     }
 
     /** For messages and provenance. */

@@ -24,8 +24,8 @@ record Answer(int status, String reason, Map<String, String> headers, Content bo
     private static final Pattern CHARSET = Pattern.compile("(?i);\\s*charset=\"?([a-z0-9][\\w.:-]*)");
 
     /** The attributes that a server's header must not replace. */
-    private static final Pattern OURS = Pattern.compile(
-            "(?i)filename|path|uuid|absolute\\.path|(?:invokehttp|fragment|segment|http)\\..*");
+    private static final Pattern OURS =
+            Pattern.compile("(?i)filename|path|uuid|absolute\\.path|(?:invokehttp|fragment|segment|http)\\..*");
 
     boolean isSuccess() {
         return status / 100 == 2;
@@ -46,7 +46,8 @@ record Answer(int status, String reason, Map<String, String> headers, Content bo
 
     /** The start of the body, in the encoding that the server states. */
     String text(DataSize most) throws IOException {
-        Charset charset = CHARSET.matcher(headers.getOrDefault("Content-Type", "")).results()
+        Charset charset = CHARSET.matcher(headers.getOrDefault("Content-Type", ""))
+                .results()
                 .map(found -> found.group(1))
                 .filter(Charset::isSupported)
                 .map(Charset::forName)

@@ -67,7 +67,10 @@ final class Client implements AutoCloseable {
                         .setValidateAfterInactivity(TimeValue.ZERO_MILLISECONDS)
                         .build())
                 .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
-                        .http1Config(Http1Config.custom().setMaxLineLength(64 << 10).setMaxHeaderCount(200).build())
+                        .http1Config(Http1Config.custom()
+                                .setMaxLineLength(64 << 10)
+                                .setMaxHeaderCount(200)
+                                .build())
                         .build());
         settings.tls().ifPresent(tls -> pool.setTlsSocketStrategy(secure(tls)));
         HttpClientBuilder builder = HttpClients.custom()
@@ -75,7 +78,8 @@ final class Client implements AutoCloseable {
                 .disableAutomaticRetries()
                 .disableContentCompression()
                 .setUserAgent("Millrace")
-                .setRedirectStrategy(new Redirects(settings.username().isPresent() || !settings.secretHeaders().isEmpty()))
+                .setRedirectStrategy(new Redirects(settings.username().isPresent()
+                        || !settings.secretHeaders().isEmpty()))
                 .setDefaultRequestConfig(RequestConfig.custom()
                         .setRedirectsEnabled(settings.followRedirects())
                         .setMaxRedirects(20)
@@ -116,16 +120,22 @@ final class Client implements AutoCloseable {
             }
             ContentWriter body = workspace.write();
             if (response.getEntity() != null) {
-                PushbackInputStream in = new PushbackInputStream(response.getEntity().getContent());
+                PushbackInputStream in =
+                        new PushbackInputStream(response.getEntity().getContent());
                 boolean zipped = unzips && "gzip".equalsIgnoreCase(headers.get("Content-Encoding")) && hasMore(in);
                 if (zipped) {
                     headers.remove("Content-Encoding");
                     headers.remove("Content-Length");
                 }
-                new LimitedStream(zipped ? new GZIPInputStream(in) : in, settings.maxResponseSize(), () -> tooLarge(request))
+                new LimitedStream(
+                                zipped ? new GZIPInputStream(in) : in,
+                                settings.maxResponseSize(),
+                                () -> tooLarge(request))
                         .transferTo(settings.ignoreBody() ? OutputStream.nullOutputStream() : body);
             }
-            List<URI> redirects = Optional.ofNullable(state.getRedirectLocations()).map(RedirectLocations::getAll).orElse(List.of());
+            List<URI> redirects = Optional.ofNullable(state.getRedirectLocations())
+                    .map(RedirectLocations::getAll)
+                    .orElse(List.of());
             return new Answer(
                     response.getCode(),
                     Objects.requireNonNullElse(response.getReasonPhrase(), ""),
@@ -144,15 +154,22 @@ final class Client implements AutoCloseable {
     /** Without the cancelling, the library would read the rest of the answer to save the connection. */
     private DataException tooLarge(HttpUriRequestBase request) {
         request.cancel();
-        return new DataException("The answer has more than " + settings.maxResponseSize() + ". Raise 'max-response-size'.");
+        return new DataException(
+                "The answer has more than " + settings.maxResponseSize() + ". Raise 'max-response-size'.");
     }
 
     private CredentialsProvider credentials(URI url) {
         CredentialsProviderBuilder known = CredentialsProviderBuilder.create();
-        settings.username().filter(user -> settings.digest()).ifPresent(user -> known.add(
-                new AuthScope(HttpHost.create(url), null, StandardAuthScheme.DIGEST), user, letters(settings.password())));
-        settings.proxy().ifPresent(proxy -> proxy.username().ifPresent(user ->
-                known.add(new AuthScope(proxy.host(), proxy.port()), user, letters(proxy.password()))));
+        settings.username()
+                .filter(user -> settings.digest())
+                .ifPresent(user -> known.add(
+                        new AuthScope(HttpHost.create(url), null, StandardAuthScheme.DIGEST),
+                        user,
+                        letters(settings.password())));
+        settings.proxy()
+                .ifPresent(proxy -> proxy.username()
+                        .ifPresent(user ->
+                                known.add(new AuthScope(proxy.host(), proxy.port()), user, letters(proxy.password()))));
         return known.build();
     }
 
@@ -169,7 +186,9 @@ final class Client implements AutoCloseable {
     }
 
     private static Optional<String> peer(@Nullable SSLSession session) throws IOException {
-        return session == null ? Optional.empty() : Optional.of(session.getPeerPrincipal().getName());
+        return session == null
+                ? Optional.empty()
+                : Optional.of(session.getPeerPrincipal().getName());
     }
 
     private static TlsSocketStrategy secure(Tls tls) {
@@ -179,7 +198,8 @@ final class Client implements AutoCloseable {
                 .setSslContext(context)
                 .setTlsVersions(parameters.getProtocols())
                 .setCiphers(parameters.getCipherSuites())
-                .setHostVerificationPolicy(tls.verifyHost() ? HostnameVerificationPolicy.BUILTIN : HostnameVerificationPolicy.CLIENT)
+                .setHostVerificationPolicy(
+                        tls.verifyHost() ? HostnameVerificationPolicy.BUILTIN : HostnameVerificationPolicy.CLIENT)
                 .setHostnameVerifier(NoopHostnameVerifier.INSTANCE)
                 .buildClassic();
     }
@@ -194,11 +214,14 @@ final class Client implements AutoCloseable {
 
         @Override
         public boolean isRedirectAllowed(HttpHost from, HttpHost to, HttpRequest redirect, HttpContext context) {
-            return hasSecrets ? withPort(from).equals(withPort(to)) : super.isRedirectAllowed(from, to, redirect, context);
+            return hasSecrets
+                    ? withPort(from).equals(withPort(to))
+                    : super.isRedirectAllowed(from, to, redirect, context);
         }
 
         private static HttpHost withPort(HttpHost host) {
-            return new HttpHost(host.getSchemeName(), host.getHostName(), DefaultSchemePortResolver.INSTANCE.resolve(host));
+            return new HttpHost(
+                    host.getSchemeName(), host.getHostName(), DefaultSchemePortResolver.INSTANCE.resolve(host));
         }
     }
 }

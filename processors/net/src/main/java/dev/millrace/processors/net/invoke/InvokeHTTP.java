@@ -83,41 +83,101 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
 
     public record Settings(
             @Doc("An `http` or `https` URL.") Expression url,
-            @Doc("Whether each `${…}` in the URL is percent-encoded, so that it stays one value.") @Default("true") boolean encodeValues,
+
+            @Doc("Whether each `${…}` in the URL is percent-encoded, so that it stays one value.") @Default("true")
+            boolean encodeValues,
+
             @Doc("The method.") @Default("GET") Expression method,
             @Doc(HeaderLines.DOC) Map<String, Expression> headers,
-            @Doc("Headers whose values are never shown, such as a key.") Map<String, Secret> secretHeaders,
+
+            @Doc("Headers whose values are never shown, such as a key.")
+            Map<String, Secret> secretHeaders,
+
             @Doc(HeaderLines.PATTERN_DOC) Optional<Pattern> attributesAsHeaders,
-            @Doc("Whether the header `Date` is sent.") @Default("true") boolean dateHeader,
-            @Doc("Whether the content is sent.") @Default("true") boolean sendBody,
-            @Doc("The type of the content. If it is empty, that is `application/octet-stream`.") @Default("${mime.type}") Expression contentType,
-            @Doc("Whether the body is sent compressed.") @Default("false") boolean gzip,
-            @Doc("Whether the body is sent in chunks, without its length.") @Default("false") boolean chunked,
-            @Doc("Sends a multipart form with these fields.") Map<String, Expression> form,
-            @Doc("Sends a multipart form with the content under this name.") Optional<Expression> formPart,
-            @Doc("Whether that part has the FlowFile's `filename`.") @Default("true") boolean formFilename,
+
+            @Doc("Whether the header `Date` is sent.") @Default("true")
+            boolean dateHeader,
+
+            @Doc("Whether the content is sent.") @Default("true")
+            boolean sendBody,
+
+            @Doc("The type of the content. If it is empty, that is `application/octet-stream`.")
+            @Default("${mime.type}")
+            Expression contentType,
+
+            @Doc("Whether the body is sent compressed.") @Default("false")
+            boolean gzip,
+
+            @Doc("Whether the body is sent in chunks, without its length.") @Default("false")
+            boolean chunked,
+
+            @Doc("Sends a multipart form with these fields.")
+            Map<String, Expression> form,
+
+            @Doc("Sends a multipart form with the content under this name.")
+            Optional<Expression> formPart,
+
+            @Doc("Whether that part has the FlowFile's `filename`.") @Default("true")
+            boolean formFilename,
+
             @Doc("The user to log in as.") Optional<String> username,
             @Doc("That user's password.") Optional<Secret> password,
-            @Doc("Whether the login is by digest, and not basic.") @Default("false") boolean digest,
-            @Doc("The key and the certificates for `https`.") Optional<Tls> tls,
+
+            @Doc("Whether the login is by digest, and not basic.") @Default("false")
+            boolean digest,
+
+            @Doc("The key and the certificates for `https`.")
+            Optional<Tls> tls,
+
             @Doc("The proxy that all calls go through.") Optional<Proxy> proxy,
-            @Doc("Whether up to 20 redirects are followed. With credentials, only those on the same server are.") @Default("true")
-                    boolean followRedirects,
-            @Doc("Whether cookies are kept until the flow stops, and sent back.") @Default("false") boolean cookies,
-            @Doc("The longest wait for a connection.") @Default("5s") Duration connectTimeout,
-            @Doc("The longest wait for the next bytes of the answer.") @Default("15s") Duration readTimeout,
+
+            @Doc("Whether up to 20 redirects are followed. With credentials, only those on the same server are.")
+            @Default("true")
+            boolean followRedirects,
+
+            @Doc("Whether cookies are kept until the flow stops, and sent back.") @Default("false")
+            boolean cookies,
+
+            @Doc("The longest wait for a connection.") @Default("5s")
+            Duration connectTimeout,
+
+            @Doc("The longest wait for the next bytes of the answer.") @Default("15s")
+            Duration readTimeout,
+
             @Doc("How many calls may be under way at once. With more than 1, results may change their order.")
-                    @Default("1") @Min("1") @Max("256") int parallel,
-            @Doc("With `wait`, the input waits while there is no answer, or one of 429, 502, 503 or 504. With `route`, it "
-                    + "goes to `failure` or by its status.") @Default("wait") Outage whenDown,
-            @Doc("Puts the answer in this attribute of the input, and makes no `response`.") Optional<Expression> responseAttribute,
-            @Doc("An attribute takes only so much of the answer.") @Default("256 B") @Min("1 B") @Max("16 MB") DataSize maxAttributeSize,
-            @Doc("Whether there is a `response` whatever the status.") @Default("false") boolean alwaysRespond,
-            @Doc("Whether the body of the answer is left out.") @Default("false") boolean ignoreBody,
-            @Doc("Whether the input gets the answer's headers too.") @Default("false") boolean headersToInput,
+            @Default("1")
+            @Min("1")
+            @Max("256")
+            int parallel,
+
+            @Doc(
+                    "With `wait`, the input waits while there is no answer, or one of 429, 502, 503 or 504. With `route`, it "
+                            + "goes to `failure` or by its status.")
+            @Default("wait")
+            Outage whenDown,
+
+            @Doc("Puts the answer in this attribute of the input, and makes no `response`.")
+            Optional<Expression> responseAttribute,
+
+            @Doc("An attribute takes only so much of the answer.") @Default("256 B") @Min("1 B") @Max("16 MB")
+            DataSize maxAttributeSize,
+
+            @Doc("Whether there is a `response` whatever the status.") @Default("false")
+            boolean alwaysRespond,
+
+            @Doc("Whether the body of the answer is left out.") @Default("false")
+            boolean ignoreBody,
+
+            @Doc("Whether the input gets the answer's headers too.") @Default("false")
+            boolean headersToInput,
+
             @Doc("What their names start with there.") Optional<Expression> headerPrefix,
-            @Doc("Whether the `response` to a GET is named after the end of the URL's path.") @Default("false") boolean filenameFromUrl,
-            @Doc("The input fails if the answer is larger, once it is unzipped.") @Default("1 GB") @Min("1 B") DataSize maxResponseSize)
+
+            @Doc("Whether the `response` to a GET is named after the end of the URL's path.") @Default("false")
+            boolean filenameFromUrl,
+
+            @Doc("The input fails if the answer is larger, once it is unzipped.") @Default("1 GB") @Min("1 B")
+            DataSize maxResponseSize)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -125,7 +185,8 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
             HeaderLines.check("secret-headers", secretHeaders.keySet(), findings);
             tls.ifPresent(one -> one.check(findings));
             if (encodeValues && url.source().strip().startsWith("${")) {
-                findings.error("url", "The start of a URL cannot be encoded. Write it out, or set 'encode-values: false'.");
+                findings.error(
+                        "url", "The start of a URL cannot be encoded. Write it out, or set 'encode-values: false'.");
             }
             if (password.isPresent() && username.isEmpty()) {
                 findings.error("password", "'password' needs a 'username'.");
@@ -146,6 +207,9 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
     private final Settings settings;
     private final Context context;
     private @Nullable Client client;
+
+    /** Keeps a source with no pause in its schedule from hammering a server that refuses it. */
+    private Instant notBefore = Instant.MIN;
 
     public InvokeHTTP(Settings settings, Context context) {
         this.settings = settings;
@@ -175,12 +239,24 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
 
     @Override
     public Poll poll() throws IOException {
-        if (settings.method().constant().map(InvokeHTTP::method).filter(WITH_BODY::contains).isPresent()) {
-            throw new UnavailableException("This method sends content, but there is no input. Put GenerateFlowFile in front.");
+        if (settings.method()
+                .constant()
+                .map(InvokeHTTP::method)
+                .filter(WITH_BODY::contains)
+                .isPresent()) {
+            throw new UnavailableException(
+                    "This method sends content, but there is no input. Put GenerateFlowFile in front.");
+        }
+        if (context.clock().instant().isBefore(notBefore)) {
+            return Poll.SOON;
         }
         try (Transaction transaction = context.begin()) {
-            invoke(transaction.create(Intake.newFile(), transaction.content(new byte[0])), true, transaction);
+            boolean succeeded =
+                    invoke(transaction.create(Intake.newFile(), transaction.content(new byte[0])), true, transaction);
             transaction.commit();
+            if (succeeded) {
+                return Poll.DONE;
+            }
         } catch (DataException e) {
             context.log().error(String.valueOf(e.getMessage()));
         } catch (Down e) {
@@ -189,6 +265,7 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
             }
             context.log().error(String.valueOf(e.getMessage()));
         }
+        notBefore = context.clock().instant().plusSeconds(1);
         return Poll.DONE;
     }
 
@@ -212,7 +289,8 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
 
     static String method(String text) {
         if (!HeaderLines.isToken(text.strip()) || text.strip().equalsIgnoreCase("CONNECT")) {
-            throw new DataException("'method' needs one word such as GET or POST, but is '" + text.replaceAll("\\p{Cntrl}", "?") + "'.");
+            throw new DataException("'method' needs one word such as GET or POST, but is '"
+                    + text.replaceAll("\\p{Cntrl}", "?") + "'.");
         }
         return text.strip().toUpperCase(Locale.ROOT);
     }
@@ -245,12 +323,17 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
         transaction.fail(input.with(attributes), String.valueOf(error.getMessage()));
     }
 
-    /** @param fired whether the input only stands in for one, as there is none */
-    private void invoke(FlowFile input, boolean fired, Transaction transaction) throws IOException, Down {
+    /**
+     * Says whether the status was one of success.
+     *
+     * @param fired whether the input only stands in for one, as there is none
+     */
+    private boolean invoke(FlowFile input, boolean fired, Transaction transaction) throws IOException, Down {
         String written = Address.evaluate(settings, Expression.Scope.of(input));
         URI url = Address.parse(written);
         Optional<String> attribute = settings.responseAttribute().map(name -> name.evaluate(input));
-        String prefix = settings.headerPrefix().map(text -> text.evaluate(input)).orElse("");
+        String prefix =
+                settings.headerPrefix().map(text -> text.evaluate(input)).orElse("");
         long began = System.nanoTime();
         Answer answer = call(input, url, transaction);
         FlowFile request = input.with(Map.of(
@@ -270,17 +353,21 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
             if (!answer.isSuccess()) {
                 context.log().warn(refusal(url, answer));
             }
-            return;
+            return answer.isSuccess();
         }
         if (!settings.ignoreBody() && (attribute.isPresent() || !answer.isSuccess())) {
-            request = request.with(attribute.orElse("invokehttp.response.body"), answer.text(settings.maxAttributeSize()));
+            request = request.with(
+                    attribute.orElse("invokehttp.response.body"), answer.text(settings.maxAttributeSize()));
         }
         transaction.sent(request, Address.withoutQuery(url));
         if (answer.isSuccess()) {
             transaction.route(request, "original");
         } else {
-            transaction.route(request.with(Workspace.FAILURE_CAUSE, refusal(url, answer)), answer.status() / 100 == 5 ? RETRY : NO_RETRY);
+            transaction.route(
+                    request.with(Workspace.FAILURE_CAUSE, refusal(url, answer)),
+                    answer.status() / 100 == 5 ? RETRY : NO_RETRY);
         }
+        return answer.isSuccess();
     }
 
     private Answer call(FlowFile input, URI url, Transaction transaction) throws Down {
@@ -292,7 +379,8 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
             }
             return answer;
         } catch (ClientProtocolException | ZipException | MessageConstraintException e) {
-            throw new DataException("The answer of " + Address.withoutQuery(url) + " is faulty: " + e.getMessage() + ".", e);
+            throw new DataException(
+                    "The answer of " + Address.withoutQuery(url) + " is faulty: " + e.getMessage() + ".", e);
         } catch (IOException e) {
             throw new Down("There is no answer from " + Address.withoutQuery(url) + ": " + e.getMessage() + ".", e);
         }
@@ -304,13 +392,16 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
         Optional.ofNullable(answer.headers().get("Content-Type"))
                 .filter(type -> !settings.ignoreBody())
                 .ifPresent(type -> attributes.put("mime.type", type));
-        if (settings.filenameFromUrl() && method(settings.method().evaluate(request)).equals("GET")) {
+        if (settings.filenameFromUrl()
+                && method(settings.method().evaluate(request)).equals("GET")) {
             Stream.of(url.getRawPath().split("/"))
                     .reduce((first, last) -> last)
                     .filter(name -> !name.matches("\\.{0,2}"))
                     .ifPresent(name -> attributes.put("filename", name));
         }
-        FlowFile response = fired ? transaction.create(attributes, answer.body()) : transaction.fork(request, answer.body()).with(attributes);
+        FlowFile response = fired
+                ? transaction.create(attributes, answer.body())
+                : transaction.fork(request, answer.body()).with(attributes);
         transaction.received(response, Address.withoutQuery(url));
         transaction.route(response, "response");
     }

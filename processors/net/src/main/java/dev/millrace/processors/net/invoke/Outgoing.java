@@ -31,8 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the request for one FlowFile. */
 final class Outgoing {
-    private static final DateTimeFormatter DATE =
-            DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US).withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern(
+                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
+            .withZone(ZoneOffset.UTC);
 
     private final InvokeHTTP.Settings settings;
     private final Expression.Scope scope;
@@ -50,8 +51,10 @@ final class Outgoing {
         if (settings.dateHeader()) {
             request.setHeader("Date", DATE.format(now));
         }
-        HeaderLines.of(settings.headers(), settings.attributesAsHeaders(), scope).forEach(request::setHeader);
-        settings.secretHeaders().forEach((name, secret) -> request.setHeader(name, HeaderLines.value(name, secret.reveal())));
+        HeaderLines.of(settings.headers(), settings.attributesAsHeaders(), scope)
+                .forEach(request::setHeader);
+        settings.secretHeaders()
+                .forEach((name, secret) -> request.setHeader(name, HeaderLines.value(name, secret.reveal())));
         settings.username().filter(user -> !settings.digest()).ifPresent(user -> {
             String pair = user + ":" + settings.password().map(Secret::reveal).orElse("");
             request.setHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)));
@@ -96,7 +99,9 @@ final class Outgoing {
                 .setCharset(UTF_8)
                 .setContentType(ContentType.create("multipart/form-data"))
                 .setBoundary(UUID.randomUUID().toString());
-        settings.form().forEach((name, value) -> form.addTextBody(name, value.evaluate(scope), ContentType.TEXT_PLAIN.withCharset(UTF_8)));
+        settings.form()
+                .forEach((name, value) ->
+                        form.addTextBody(name, value.evaluate(scope), ContentType.TEXT_PLAIN.withCharset(UTF_8)));
         settings.formPart().filter(name -> settings.sendBody()).ifPresent(name -> {
             ContentType type = Objects.requireNonNullElse(ContentType.parseLenient(type()), ContentType.DEFAULT_BINARY);
             form.addPart(quotable(name.evaluate(scope)), new AbstractContentBody(type) {
