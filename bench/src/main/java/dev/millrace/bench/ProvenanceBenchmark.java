@@ -63,7 +63,8 @@ final class ProvenanceBenchmark {
         Report.print("seconds to make them", filling.seconds(), "");
 
         try (Child node = start(folder, "--paused").awaitLog("Running ")) {
-            api = Files.readString(folder.resolve("data/address")).strip().replaceFirst("/$", "") + "/api/v1/provenance/";
+            api = Files.readString(folder.resolve("data/address")).strip().replaceFirst("/$", "")
+                    + "/api/v1/provenance/";
             ask("", "events?limit=1");
             Report.print("seconds for the index to catch up", millis.remove("").get(0) / 1000, "");
             Random random = new Random(1);
@@ -104,7 +105,8 @@ final class ProvenanceBenchmark {
                 source.get("address").asText().endsWith(name)
                         && source.get("offset").asLong() == (long) line * Orders.LINE_BYTES,
                 "the source of line " + line + " of " + name + " is found");
-        JsonNode fate = ask("destinations of a file", "destinations?file=" + name).at("/destinations/0");
+        JsonNode fate =
+                ask("destinations of a file", "destinations?file=" + name).at("/destinations/0");
         Report.require(fate.get("flowFiles").asInt() == Orders.LINES_IN_FILE, "all lines of " + name + " are found");
     }
 
@@ -124,6 +126,7 @@ final class ProvenanceBenchmark {
     }
 
     private Child start(Path folder, String mode) throws IOException {
-        return workshop.millrace(folder, Map.of(), "run", "flow.yaml", "--data", "data", "--settings", "node.yaml", mode);
+        return workshop.millrace(
+                folder, Map.of(), "run", "flow.yaml", "--data", "data", "--settings", "node.yaml", mode);
     }
 }

@@ -46,7 +46,11 @@ final class CompactionTest {
             Commit commit = repository.begin(0);
             for (int end = 1; end <= 2; end++) {
                 UUID id = new UUID(0, end);
-                commit.add(penalties, new Item(id, id, 0, 0, Map.of(), commit.scratch().content(bytes(end))), 3, end);
+                commit.add(
+                        penalties,
+                        new Item(id, id, 0, 0, Map.of(), commit.scratch().content(bytes(end))),
+                        3,
+                        end);
             }
             repository.submit(commit);
             repository.awaitDurable();
@@ -65,7 +69,9 @@ final class CompactionTest {
             try (InputStream in = moved.item().content().open()) {
                 assertThat(in.readAllBytes()).isEqualTo(bytes(2));
             }
-            assertThat(repository.content().liveBytes().values()).filteredOn(live -> live > 0).containsExactly(200L);
+            assertThat(repository.content().liveBytes().values())
+                    .filteredOn(live -> live > 0)
+                    .containsExactly(200L);
         }
     }
 
