@@ -226,16 +226,9 @@ public final class Engine implements AutoCloseable {
 
     /** Sends the content of a provenance event through the flow again. */
     public Replayed replay(String event) {
-<<<<<<< HEAD
-        return supervisor.exclusively(() -> flow().provenance().replay(event, plan()));
-=======
         // That may take seconds, for which a stop or a reload should not wait.
-        flow.provenance().awaitIndex();
-        synchronized (this) {
-            requireRunning();
-            return flow.provenance().replay(event, plan());
-        }
->>>>>>> 1dda6f7 (Make a damaged provenance index again)
+        flow().provenance().awaitIndex();
+        return supervisor.exclusively(() -> flow().provenance().replay(event, plan()));
     }
 
     public List<Disk> disks() {
