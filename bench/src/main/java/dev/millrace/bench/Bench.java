@@ -37,9 +37,15 @@ public final class Bench {
         benchmarks.put("provenance", workshop -> new ProvenanceBenchmark(workshop).run());
         benchmarks.put("restart", RestartBenchmark::run);
         benchmarks.put("watch", WatchBenchmark::run);
-        benchmarks.put("nifi-processors", workshop -> Report.require(
-                Comparison.run(Workshop.CHECKOUT, workshop.shared().resolve("peers/nifi"), workshop.nifi(), workshop.scratch("comparison")),
-                "just the listed cases differ"));
+        benchmarks.put(
+                "nifi-processors",
+                workshop -> Report.require(
+                        Comparison.run(
+                                Workshop.CHECKOUT,
+                                workshop.shared().resolve("peers/nifi"),
+                                workshop.nifi(),
+                                workshop.scratch("comparison")),
+                        "just the listed cases differ"));
         benchmarks.put("small", workshop -> new SmallBenchmark(workshop).run());
         benchmarks.put("start", StartBenchmark::run);
         benchmarks.put("spool", workshop -> new SpoolBenchmark(workshop).run());

@@ -54,7 +54,8 @@ final class BronzeBenchmark {
 
         folder = workshop.scratch("bronze");
         int files = (rows + ROWS_IN_A_FILE - 1) / ROWS_IN_A_FILE;
-        double millrace = job.millraceSeconds("Millrace, bronze.json", folder, "ExecuteSQLRecord", files, number -> {}, database(folder));
+        double millrace = job.millraceSeconds(
+                "Millrace, bronze.json", folder, "ExecuteSQLRecord", files, number -> {}, database(folder));
         verify(folder, NifiJob.outputs(folder).size() / files);
         Report.print(
                 "rows a second", rows / millrace, "NiFi, with a stand-in Parquet writer: %,.0f".formatted(rows / nifi));
@@ -65,7 +66,10 @@ final class BronzeBenchmark {
     /** Fetches every value with NiFi's driver, and does nothing with it. */
     private double bareReadSeconds(Path folder) throws Exception {
         List<Double> times = new ArrayList<>();
-        URL jar = Objects.requireNonNull(workshop.nifi().resolve("drivers").toFile().listFiles())[0].toURI().toURL();
+        URL jar = Objects.requireNonNull(
+                        workshop.nifi().resolve("drivers").toFile().listFiles())[0]
+                .toURI()
+                .toURL();
         try (URLClassLoader loader = new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
                 Connection connection = ServiceLoader.load(Driver.class, loader)
                         .findFirst()

@@ -15,6 +15,8 @@ record Cost(double seconds, double cpuSeconds, double megabytesResident, double 
                 pass.get("wall_s").asDouble(),
                 pass.get("cpu_s").asDouble(),
                 pass.path("peak_rss_mb").asDouble(Double.NaN),
-                (pass.path("repo_bytes").asDouble(Double.NaN) + pass.path("out_bytes").asDouble()) / (1 << 20));
+                (pass.path("repo_bytes").asDouble(Double.NaN)
+                                + pass.path("out_bytes").asDouble())
+                        / (1 << 20));
     }
 }

@@ -47,7 +47,8 @@ final class NasBenchmark {
         Report.print("rows a second", rows / millrace, "NiFi: %,.0f".formatted(rows / nifi));
         Report.atLeast("times as fast as NiFi", nifi / millrace, 6);
         Report.atLeast("times as fast as DuckDB", duckDbSeconds(expected) / millrace, 1);
-        Report.print("fused, times as fast", warm("Millrace, unfused", expected, "--set", "fusing=false") / millrace, "");
+        Report.print(
+                "fused, times as fast", warm("Millrace, unfused", expected, "--set", "fusing=false") / millrace, "");
         if (Workshop.SCALE == 1) {
             largeFile(expected);
         }
@@ -86,8 +87,14 @@ final class NasBenchmark {
             Files.deleteIfExists(inbox.resolve("access" + (number - 1) + ".log"));
             Workshop.repeat(input, 1, inbox.resolve("access" + number + ".log"));
         };
-        double seconds = job.millraceSeconds(what, folder, "ListFile", files, deliver,
-                Stream.concat(Stream.of(options), Stream.of("--param", "in.dir=" + inbox)).toArray());
+        double seconds = job.millraceSeconds(
+                what,
+                folder,
+                "ListFile",
+                files,
+                deliver,
+                Stream.concat(Stream.of(options), Stream.of("--param", "in.dir=" + inbox))
+                        .toArray());
         List<Path> all = inOrder(NifiJob.outputs(folder));
         List<Path> repeated = expected.stream()
                 .flatMap(file -> Collections.nCopies(all.size() / files, file).stream())

@@ -53,7 +53,8 @@ final class NifiJob {
 
     List<JsonNode> nifiPasses(Object input) throws IOException, InterruptedException {
         JsonNode result = nifi(input, NIFI_REPEATS);
-        return Stream.concat(Stream.of(result), result.get("repeats").valueStream()).toList();
+        return Stream.concat(Stream.of(result), result.get("repeats").valueStream())
+                .toList();
     }
 
     /** What the peer's {@code run.py} prints. It fails if an output is wrong. */
@@ -83,7 +84,8 @@ final class NifiJob {
                 Meter meter = new Meter(millrace);
                 Stopwatch watch = new Stopwatch();
                 api.post("run-once", source);
-                passes.add(meter.after(watch.until(millrace, () -> outputs(folder).size() >= goal)));
+                passes.add(
+                        meter.after(watch.until(millrace, () -> outputs(folder).size() >= goal)));
             }
             millrace.stop();
         }

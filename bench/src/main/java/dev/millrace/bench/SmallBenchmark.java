@@ -66,11 +66,15 @@ final class SmallBenchmark {
     private static Cost scaled(Cost cost, long made) {
         double share = (double) COUNT / made;
         return new Cost(
-                cost.seconds() * share, cost.cpuSeconds() * share, cost.megabytesResident(), cost.megabytesWritten() * share);
+                cost.seconds() * share,
+                cost.cpuSeconds() * share,
+                cost.megabytesResident(),
+                cost.megabytesWritten() * share);
     }
 
     private long total(String processor, String figure) throws Exception {
-        return api.get("status").get("processors")
+        return api.get("status")
+                .get("processors")
                 .valueStream()
                 .filter(each -> each.get("path").asText().equals(processor))
                 .mapToLong(each -> each.get("total").get(figure).asLong())

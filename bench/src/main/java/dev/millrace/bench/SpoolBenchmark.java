@@ -77,8 +77,13 @@ final class SpoolBenchmark {
         Report.require(
                 result.get("sha256").asText().equals(Workshop.sha256(batch(workshop.scratch("spool"), conf, part))),
                 "Millrace gives Flume's bytes");
-        List<Cost> passes = Stream.concat(Stream.of(result), result.get("repeats").valueStream()).map(Cost::of).toList();
-        return (double) ROWS / parts / Report.passes("Flume, " + channel + " channel, 1/" + parts + " of the input", passes, 1);
+        List<Cost> passes = Stream.concat(
+                        Stream.of(result), result.get("repeats").valueStream())
+                .map(Cost::of)
+                .toList();
+        return (double) ROWS
+                / parts
+                / Report.passes("Flume, " + channel + " channel, 1/" + parts + " of the input", passes, 1);
     }
 
     private void compare(String name, List<Object> flow, double flumeRate) throws Exception {

@@ -38,7 +38,8 @@ final class StartBenchmark {
             Stopwatch watch = new Stopwatch();
             try (Child millrace = workshop.millrace(folder, Map.of(), "run", "flow.yaml")) {
                 running.add(watch.until(
-                        millrace, () -> Files.readString(folder.resolve("millrace.log")).contains("Running")));
+                        millrace,
+                        () -> Files.readString(folder.resolve("millrace.log")).contains("Running")));
                 if (round == NifiJob.ROUNDS) {
                     idle(millrace, folder);
                 }
@@ -58,7 +59,8 @@ final class StartBenchmark {
         Report.atMost("idle, percent of a core", 100 * cost.cpuSeconds() / cost.seconds(), 1);
 
         Stopwatch firstCall = new Stopwatch();
-        String address = Files.readString(folder.resolve("millrace-data/address")).strip();
+        String address =
+                Files.readString(folder.resolve("millrace-data/address")).strip();
         URI.create(address + "/health").toURL().openStream().close();
         Report.print("the first request, which starts the web server", firstCall.seconds(), "s");
         Report.print("MB resident after it", meter.megabytesResidentNow(), "");

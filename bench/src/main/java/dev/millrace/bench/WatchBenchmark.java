@@ -68,7 +68,10 @@ final class WatchBenchmark {
         for (int request = 0; request < REQUESTS; request++) {
             Thread.sleep(1000);
             Stopwatch watch = new Stopwatch();
-            String body = http.send(HttpRequest.newBuilder(URI.create(address + path)).build(), HttpResponse.BodyHandlers.ofString()).body();
+            String body = http.send(
+                            HttpRequest.newBuilder(URI.create(address + path)).build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .body();
             millis.add(watch.seconds() * 1000);
             Report.require(body.contains(expected), path + " has every processor");
         }

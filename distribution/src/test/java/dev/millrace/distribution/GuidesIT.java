@@ -53,9 +53,11 @@ final class GuidesIT {
     @ParameterizedTest
     @MethodSource("javas")
     void runsTheThreeJobsOfTheDemoWithNoToolButJava(Path java, @TempDir Path folder) throws Exception {
-        Files.createSymbolicLink(Files.createDirectory(folder.resolve("bin")).resolve("java"), java.resolve("bin/java"));
+        Files.createSymbolicLink(
+                Files.createDirectory(folder.resolve("bin")).resolve("java"), java.resolve("bin/java"));
 
-        String output = machine.run("JAVA_HOME=%1$s $MILLRACE/bin/millrace demo --no-web --data %1$s/demo".formatted(folder));
+        String output =
+                machine.run("JAVA_HOME=%1$s $MILLRACE/bin/millrace demo --no-web --data %1$s/demo".formatted(folder));
 
         assertThat(output).contains(".log: ", ".parquet: ", "Wrote 1,000 rows to the table");
     }
@@ -78,7 +80,8 @@ final class GuidesIT {
     @Test
     void keepsFullQueuesThroughAnUpgradeGoingBackAndARestore() throws Exception {
         Path home = root.resolve("var/lib/millrace");
-        List<String> rows = IntStream.range(0, 50_000).mapToObj("%014d"::formatted).toList();
+        List<String> rows =
+                IntStream.range(0, 50_000).mapToObj("%014d"::formatted).toList();
         machine.run("""
                 systemctl stop millrace
                 echo '    disabled: true' >> /var/lib/millrace/flow.yaml

@@ -108,7 +108,8 @@ final class Components {
                         .filter(problem -> problem.severity() == Problem.Severity.ERROR)
                         .map(Problem::message)
                         .toList();
-        return new Settings(bound, new Definition(own, scope.resolved, bound.map(Bound::sample), faults, parameters::redact));
+        return new Settings(
+                bound, new Definition(own, scope.resolved, bound.map(Bound::sample), faults, parameters::redact));
     }
 
     private Optional<ComponentType> type(Node.Fields body, Group group, String kind, List<ComponentType> candidates) {

@@ -12,12 +12,16 @@ final class ExpressionTest {
     @FuzzTest
     void parsesOrSaysWhyNot(byte[] input) {
         String text = new String(input, UTF_8);
-        assertThat(Expressions.parse(Expressions.escape(text), Clock.systemUTC()).evaluate(Map.of()))
+        assertThat(Expressions.parse(Expressions.escape(text), Clock.systemUTC())
+                        .evaluate(Map.of()))
                 .isEqualTo(text);
         try {
             assertThat(Expressions.parse(text, Clock.systemUTC()).source()).isEqualTo(text);
         } catch (IllegalArgumentException refusal) {
-            assertThat(refusal).isExactlyInstanceOf(IllegalArgumentException.class).message().isNotBlank();
+            assertThat(refusal)
+                    .isExactlyInstanceOf(IllegalArgumentException.class)
+                    .message()
+                    .isNotBlank();
         }
     }
 }

@@ -13,7 +13,10 @@ final class RecordPathTest {
         try {
             assertThat(new RecordPaths().parse(text).source()).isEqualTo(text);
         } catch (IllegalArgumentException refusal) {
-            assertThat(refusal).isExactlyInstanceOf(IllegalArgumentException.class).message().isNotBlank();
+            assertThat(refusal)
+                    .isExactlyInstanceOf(IllegalArgumentException.class)
+                    .message()
+                    .isNotBlank();
         }
     }
 }

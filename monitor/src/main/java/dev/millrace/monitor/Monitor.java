@@ -54,11 +54,14 @@ public final class Monitor implements AutoCloseable {
     private final Log log;
     private final Instant started;
     private final Duration cpuAtStart = Sample.cpuSoFar();
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, work -> {
-        Thread thread = new Thread(work, "millrace-monitor");
-        thread.setDaemon(true);
-        return thread;
-    }, new ThreadPoolExecutor.DiscardPolicy());
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1,
+            work -> {
+                Thread thread = new Thread(work, "millrace-monitor");
+                thread.setDaemon(true);
+                return thread;
+            },
+            new ThreadPoolExecutor.DiscardPolicy());
 
     /** Held for a whole check, which writes files. Requests do not wait for it. */
     private final Object checking = new Object();
@@ -76,7 +79,8 @@ public final class Monitor implements AutoCloseable {
      * @param bulletins those that tap the engine's logs
      * @param logs the folder of the log files
      */
-    public record Surroundings(Storage storage, Path data, Bulletins bulletins, Supplier<Path> logs, Supplier<AlertSettings> alerts) {}
+    public record Surroundings(
+            Storage storage, Path data, Bulletins bulletins, Supplier<Path> logs, Supplier<AlertSettings> alerts) {}
 
     private record Books(MonitorFiles files, History history, Statistics statistics, Webhook webhook) {}
 
@@ -92,7 +96,9 @@ public final class Monitor implements AutoCloseable {
 
     /** Begins the regular checks. */
     public void start() {
-        long millis = Math.max(INTERVAL.toMillis(), INTERVAL_PER_PROCESSOR.toMillis() * engine.plan().processors().size());
+        long millis = Math.max(
+                INTERVAL.toMillis(),
+                INTERVAL_PER_PROCESSOR.toMillis() * engine.plan().processors().size());
         Runnable next = () -> {
             checkSafely();
             start();
@@ -101,7 +107,8 @@ public final class Monitor implements AutoCloseable {
     }
 
     public synchronized FlowStatus status() {
-        boolean fresh = status != null && Duration.between(status.time(), clock.instant()).abs().compareTo(FRESH) < 0;
+        boolean fresh = status != null
+                && Duration.between(status.time(), clock.instant()).abs().compareTo(FRESH) < 0;
         return fresh ? Objects.requireNonNull(status) : sample();
     }
 
@@ -161,14 +168,22 @@ public final class Monitor implements AutoCloseable {
             if (alerts == null) {
                 alerts = new Alerts(Notes.read(node.data()).map(Notes::alerts).orElse(List.of()));
             }
-            AlertSettings limits = engine.environment().scheduled() ? node.alerts().get() : node.alerts().get().withoutSilence();
+            AlertSettings limits = engine.environment().scheduled()
+                    ? node.alerts().get()
+                    : node.alerts().get().withoutSilence();
             for (Alerts.Change change : alerts.update(now, node.storage().disks(), limits)) {
                 Consumer<String> line = change.firing() ? log::warn : log::info;
                 line.accept(change.text());
                 books().webhook().post(change);
             }
             raised = alerts.raised();
-            books().files().keep(new Notes(now.time(), logs().toAbsolutePath(), node.storage().settings(), FlowFindings.in(now), raised));
+            books().files()
+                    .keep(new Notes(
+                            now.time(),
+                            logs().toAbsolutePath(),
+                            node.storage().settings(),
+                            FlowFindings.in(now),
+                            raised));
             if (Duration.between(historyKept, now.time()).abs().compareTo(HISTORY_INTERVAL) >= 0) {
                 keepHistory();
             }
@@ -201,7 +216,11 @@ public final class Monitor implements AutoCloseable {
         if (books == null) {
             MonitorFiles files = new MonitorFiles(node.data(), log);
             History history = files.readHistory();
-            books = new Books(files, history, new Statistics(started, cpuAtStart, history, node.bulletins()), new Webhook(node.alerts(), log));
+            books = new Books(
+                    files,
+                    history,
+                    new Statistics(started, cpuAtStart, history, node.bulletins()),
+                    new Webhook(node.alerts(), log));
         }
         return books;
     }

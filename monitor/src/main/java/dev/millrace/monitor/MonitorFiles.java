@@ -59,7 +59,8 @@ final class MonitorFiles {
 
     private void failed(IOException fault) {
         if (!warned) {
-            log.warn("Cannot write to " + historyFile.getParent() + ", so statistics and findings are not kept: " + fault);
+            log.warn("Cannot write to " + historyFile.getParent() + ", so statistics and findings are not kept: "
+                    + fault);
         }
         warned = true;
     }

@@ -81,9 +81,12 @@ final class AlertsTest {
             node.until(() -> notices.size() == 2);
 
             assertThat(said()).containsExactly("firing silent-source feed", "resolved silent-source feed");
-            assertThat(notices.get(0).get("message").asText()).matches("The source 'feed' has brought nothing for 1h \\dm. It is stopped.");
+            assertThat(notices.get(0).get("message").asText())
+                    .matches("The source 'feed' has brought nothing for 1h \\dm. It is stopped.");
             assertThat(notices.get(1).get("since")).isEqualTo(notices.get(0).get("since"));
-            assertThat(node.log).anyMatch(line -> line.contains("answered 503")).noneMatch(line -> line.contains("t0ps3cret"));
+            assertThat(node.log)
+                    .anyMatch(line -> line.contains("answered 503"))
+                    .noneMatch(line -> line.contains("t0ps3cret"));
         }
     }
 
@@ -136,37 +139,59 @@ final class AlertsTest {
                   down: {type: Outlet, from: [feed, parse], down: true}
                   secure: {type: Outlet, from: feed, kerberos: login}
                 """.formatted(data.resolve("missing.keytab"));
-        String rules = Files.readString(Path.of(System.getProperty("millrace.checkout"), "config/prometheus-rules.yml"));
+        String rules =
+                Files.readString(Path.of(System.getProperty("millrace.checkout"), "config/prometheus-rules.yml"));
         try (Node node = new Node(data, flow)) {
             node.alerts = settings(List.of(), Duration.ofSeconds(1), 100);
-            node.until(() -> node.monitor.health().problems().size() == 2 && node.monitor.alerts().stream().anyMatch(alert -> alert.kind() == AlertKind.OLD_QUEUE));
+            node.until(() -> node.monitor.health().problems().size() == 2
+                    && node.monitor.alerts().stream().anyMatch(alert -> alert.kind() == AlertKind.OLD_QUEUE));
             assertThat(node.monitor.alerts()).extracting(Alert::kind).doesNotContain(AlertKind.DEAD_DESTINATION);
             node.after(Duration.ofHours(2));
-            node.until(() -> node.monitor.alerts().stream().map(Alert::kind).distinct().count() == AlertKind.values().length);
+            node.until(() ->
+                    node.monitor.alerts().stream().map(Alert::kind).distinct().count() == AlertKind.values().length);
 
             ByteArrayOutputStream scrape = new ByteArrayOutputStream();
             Metrics.write(node.monitor, scrape);
             assertThat(Pattern.compile("millrace_\\w+").matcher(rules).results().map(MatchResult::group))
                     .isNotEmpty()
                     .allSatisfy(metric -> assertThat(scrape.toString(UTF_8)).contains("\n" + metric + "{"));
-            assertThat(AlertKind.values()).allSatisfy(kind -> assertThat(rules).contains("kind: " + Wording.name(kind)));
+            assertThat(AlertKind.values())
+                    .allSatisfy(kind -> assertThat(rules).contains("kind: " + Wording.name(kind)));
 
             node.alerts = settings(List.of("feed"), Duration.ofSeconds(1), 0);
-            node.engine.reload(Node.plan(flow.replace("kind: fail", "kind: pass").replace(", down: true", "").replace(", kerberos: login", "")));
+            node.engine.reload(Node.plan(flow.replace("kind: fail", "kind: pass")
+                    .replace(", down: true", "")
+                    .replace(", kerberos: login", "")));
             node.engine.retry("parse", "parse");
             node.until(() -> node.monitor.alerts().isEmpty());
         }
-        assertThat(said().stream().filter(line -> line.startsWith("resolved")).map(line -> line.replace("resolved", "firing")))
-                .containsExactlyInAnyOrderElementsOf(said().stream().filter(line -> line.startsWith("firing")).toList());
-        assertThat(notices).anySatisfy(notice -> assertThat(notice.get("text").asText()).contains("The warehouse is &lt;closed&gt;."));
+        assertThat(said().stream()
+                        .filter(line -> line.startsWith("resolved"))
+                        .map(line -> line.replace("resolved", "firing")))
+                .containsExactlyInAnyOrderElementsOf(said().stream()
+                        .filter(line -> line.startsWith("firing"))
+                        .toList());
+        assertThat(notices)
+                .anySatisfy(
+                        notice -> assertThat(notice.get("text").asText()).contains("The warehouse is &lt;closed&gt;."));
     }
 
     private AlertSettings settings(List<String> quiet, Duration oldQueue, int lowDisk) {
         Secret address = Secret.parse("http://127.0.0.1:" + hook.getAddress().getPort() + "/t0ps3cret");
-        return new AlertSettings(Optional.of(address), Duration.ofHours(1), quiet, oldQueue, 1, new Percent(lowDisk), Duration.ofMinutes(30));
+        return new AlertSettings(
+                Optional.of(address),
+                Duration.ofHours(1),
+                quiet,
+                oldQueue,
+                1,
+                new Percent(lowDisk),
+                Duration.ofMinutes(30));
     }
 
     private List<String> said() {
-        return notices.stream().map(each -> each.get("status").asText() + " " + each.get("kind").asText() + " " + each.get("subject").asText()).toList();
+        return notices.stream()
+                .map(each -> each.get("status").asText() + " "
+                        + each.get("kind").asText() + " " + each.get("subject").asText())
+                .toList();
     }
 }

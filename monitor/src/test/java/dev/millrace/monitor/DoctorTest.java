@@ -31,11 +31,15 @@ final class DoctorTest {
 
     @Test
     void namesTheArchive() throws Exception {
-        Diagnosis found = stage("""
+        Diagnosis found = stage(
+                """
                 processors:
                   feed: {type: Feed, count: 40, size: 512 KB}
                   out: {type: Outlet, from: feed}
-                """, StorageSettings.DEFAULTS, node -> node.processor("out").total().delivered() == 40, FindingCause.ARCHIVE);
+                """,
+                StorageSettings.DEFAULTS,
+                node -> node.processor("out").total().delivered() == 40,
+                FindingCause.ARCHIVE);
 
         assertThat(found.disk().archived()).isCloseTo(20 << 20, withinPercentage(5));
         assertThat(named(found).get(0).advice().toString()).contains("storage.archive.max-size` (10 GB)");
@@ -43,27 +47,38 @@ final class DoctorTest {
 
     @Test
     void namesABacklogAndTheStoppedProcessorBehindIt() throws Exception {
-        Diagnosis found = stage("""
+        Diagnosis found = stage(
+                """
                 processors:
                   feed: {type: Feed, count: 40, size: 512 KB}
                   out: {type: Outlet, from: feed, disabled: true}
-                """, StorageSettings.DEFAULTS, node -> node.processor("feed").total().out() == 40, FindingCause.STOPPED_PROCESSOR, FindingCause.BACKLOG);
+                """,
+                StorageSettings.DEFAULTS,
+                node -> node.processor("feed").total().out() == 40,
+                FindingCause.STOPPED_PROCESSOR,
+                FindingCause.BACKLOG);
 
         assertThat(found.disk().queued()).isCloseTo(20 << 20, withinPercentage(5));
-        assertThat(named(found).get(1).summary()).isEqualTo("There is a backlog of 40 FlowFiles (20.0 MB), all of it for 'out'.");
+        assertThat(named(found).get(1).summary())
+                .isEqualTo("There is a backlog of 40 FlowFiles (20.0 MB), all of it for 'out'.");
     }
 
     @Test
     void namesPinnedSegmentsAndWhoPinsThem() throws Exception {
         StorageSettings usual = StorageSettings.DEFAULTS;
-        StorageSettings.Compaction off = new StorageSettings.Compaction(false, usual.compaction().maxPinned());
-        Diagnosis found = stage("""
+        StorageSettings.Compaction off =
+                new StorageSettings.Compaction(false, usual.compaction().maxPinned());
+        Diagnosis found = stage(
+                """
                 processors:
                   feed: {type: Feed, count: 40, size: 512 KB}
                   out: {type: Outlet, from: feed}
                   keep: {type: Capture, from: feed.crumbs}
-                """, new StorageSettings(usual.archive(), off, usual.provenance(), usual.folders(), usual.reserve()),
-                node -> node.processor("out").total().delivered() == 40 && node.processor("keep").total().in() == 40, FindingCause.PINNED);
+                """,
+                new StorageSettings(usual.archive(), off, usual.provenance(), usual.folders(), usual.reserve()),
+                node -> node.processor("out").total().delivered() == 40
+                        && node.processor("keep").total().in() == 40,
+                FindingCause.PINNED);
 
         assertThat(found.disk().pinned()).isCloseTo(20 << 20, withinPercentage(5));
         assertThat(named(found).get(0).processor()).isEqualTo("keep");
@@ -82,7 +97,9 @@ final class DoctorTest {
 
             assertThat(found.summary()).startsWith("'out' waits for the warehouse, which is throttled.");
             assertThat(found.advice()).contains("Buy more shelves.");
-            assertThat(node.log).anyMatch(line -> line.startsWith("INFO pass: Back pressure: the connection to 'out' has reached its 'max-count'"));
+            assertThat(node.log)
+                    .anyMatch(line -> line.startsWith(
+                            "INFO pass: Back pressure: the connection to 'out' has reached its 'max-count'"));
         }
     }
 
@@ -95,29 +112,43 @@ final class DoctorTest {
                   heavy: {type: Work, kind: slow, from: pass}
                   out: {type: Outlet, from: heavy}
                 """)) {
-            assertThat(awaitOnly(node, FindingCause.CPU, "Back pressure holds 'feed'.").processor()).isEqualTo("heavy");
+            assertThat(awaitOnly(node, FindingCause.CPU, "Back pressure holds 'feed'.")
+                            .processor())
+                    .isEqualTo("heavy");
         }
     }
 
     @Test
     void namesAProcessorWhoseCallsFail() throws Exception {
-        Diagnosis found = stage("""
+        Diagnosis found = stage(
+                """
                 processors:
                   feed: {type: Feed, count: 3, size: 1 MB}
                   out: {type: Outlet, from: feed, down: true}
-                """, StorageSettings.DEFAULTS, node -> node.processor("feed").total().out() == 3 && !node.monitor.health().ok(), FindingCause.FAILING_PROCESSOR);
+                """,
+                StorageSettings.DEFAULTS,
+                node -> node.processor("feed").total().out() == 3
+                        && !node.monitor.health().ok(),
+                FindingCause.FAILING_PROCESSOR);
 
-        assertThat(named(found).get(0).summary()).startsWith("When the node last ran (").contains("'out' is failing: The warehouse is <closed>.");
+        assertThat(named(found).get(0).summary())
+                .startsWith("When the node last ran (")
+                .contains("'out' is failing: The warehouse is <closed>.");
     }
 
     @Test
     void namesAProcessorThatFailsItsInput() throws Exception {
-        Diagnosis found = stage("""
+        Diagnosis found = stage(
+                """
                 processors:
                   feed: {type: Feed, count: 3, size: 1 MB}
                   parse: {type: Work, kind: fail, from: feed}
                   out: {type: Outlet, from: parse}
-                """, StorageSettings.DEFAULTS, node -> node.processor("parse").total().failed() == 3, FindingCause.FAILING_PROCESSOR, FindingCause.FAILURES);
+                """,
+                StorageSettings.DEFAULTS,
+                node -> node.processor("parse").total().failed() == 3,
+                FindingCause.FAILING_PROCESSOR,
+                FindingCause.FAILURES);
 
         assertThat(named(found).get(0).summary()).endsWith("The last cause: It has no header.");
         assertThat(named(found).get(1).advice().get(0)).contains("millrace queue retry parse");
@@ -135,20 +166,27 @@ final class DoctorTest {
                   secure: {type: Outlet, from: feed, kerberos: login}
                   up: {type: Outlet, from: feed}
                 """.formatted(data.resolve("missing.keytab")));
-        Plan hanging = Node.plan("processors: {feed: {type: Feed, count: 1}, out: {type: Outlet, from: feed, latency: 1h}}");
+        Plan hanging =
+                Node.plan("processors: {feed: {type: Feed, count: 1}, out: {type: Outlet, from: feed, latency: 1h}}");
 
         assertThat(Connections.tryAll(plan, getClass().getClassLoader(), Duration.ofMinutes(2)))
                 .extracting(Trial::component, Trial::verdict)
-                .containsExactly(tuple("login", Verdict.FAILED), tuple("down", Verdict.FAILED), tuple("secure", Verdict.FAILED), tuple("up", Verdict.OK));
+                .containsExactly(
+                        tuple("login", Verdict.FAILED),
+                        tuple("down", Verdict.FAILED),
+                        tuple("secure", Verdict.FAILED),
+                        tuple("up", Verdict.OK));
         assertThat(Connections.tryAll(hanging, getClass().getClassLoader(), Duration.ofMillis(100)))
                 .extracting(Trial::detail)
                 .containsExactly("No answer came within 100ms.");
     }
 
     /** Gives the diagnosis of the stopped node. */
-    private Diagnosis stage(String yaml, StorageSettings storage, Predicate<Node> staged, FindingCause... causes) throws Exception {
+    private Diagnosis stage(String yaml, StorageSettings storage, Predicate<Node> staged, FindingCause... causes)
+            throws Exception {
         try (Node node = new Node(data, yaml, storage, Duration.ZERO)) {
-            node.until(() -> staged.test(node) && causes(node.monitor.diagnose()).equals(List.of(causes)));
+            node.until(
+                    () -> staged.test(node) && causes(node.monitor.diagnose()).equals(List.of(causes)));
             node.until(() -> Math.abs((double) node.monitor.diskUse().total() / du() - 1) < 0.05);
 
             Diagnosis withoutAPort = Doctor.examine(data, Instant.now());
@@ -166,7 +204,8 @@ final class DoctorTest {
         AtomicReference<Diagnosis> last = new AtomicReference<>();
         node.until(() -> {
             last.set(node.monitor.diagnose());
-            return causes(last.get()).equals(List.of(cause)) && named(last.get()).get(0).summary().endsWith(ending);
+            return causes(last.get()).equals(List.of(cause))
+                    && named(last.get()).get(0).summary().endsWith(ending);
         });
         return named(last.get()).get(0);
     }
@@ -177,7 +216,9 @@ final class DoctorTest {
 
     /** How full the machine's own disk is, is no part of an incident. */
     private static List<Finding> named(Diagnosis diagnosis) {
-        return diagnosis.findings().stream().filter(each -> each.cause() != FindingCause.LOW_DISK).toList();
+        return diagnosis.findings().stream()
+                .filter(each -> each.cause() != FindingCause.LOW_DISK)
+                .toList();
     }
 
     private long du() throws IOException {

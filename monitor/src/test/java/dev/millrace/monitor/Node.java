@@ -48,13 +48,17 @@ final class Node implements AutoCloseable {
         Bulletins bulletins = new Bulletins(clock);
         Function<String, Log> logs = bulletins.tapping(path -> new RecordedLog(path, log));
         folder = DataFolder.open(data, storage);
-        engine = Engine.start(plan(yaml), folder, new Environment(clock, logs, Node.class.getClassLoader(), 2, true, true));
-        monitor = new Monitor(engine, new Monitor.Surroundings(folder, data, bulletins, () -> data.resolve("logs"), () -> alerts));
+        engine = Engine.start(
+                plan(yaml), folder, new Environment(clock, logs, Node.class.getClassLoader(), 2, true, true));
+        monitor = new Monitor(
+                engine, new Monitor.Surroundings(folder, data, bulletins, () -> data.resolve("logs"), () -> alerts));
     }
 
     static Plan plan(String yaml) {
-        Catalog catalog = Catalog.discover(Node.class.getClassLoader()).with(Parts.Feed.class, Parts.Work.class, Parts.Outlet.class, Capture.class);
-        LoadedFlow loaded = new FlowLoader(catalog, FlowLoader.Options.of(FlowLoader.Purpose.RUN)).loadYaml("flow.yaml", yaml);
+        Catalog catalog = Catalog.discover(Node.class.getClassLoader())
+                .with(Parts.Feed.class, Parts.Work.class, Parts.Outlet.class, Capture.class);
+        LoadedFlow loaded =
+                new FlowLoader(catalog, FlowLoader.Options.of(FlowLoader.Purpose.RUN)).loadYaml("flow.yaml", yaml);
         return loaded.plan().orElseThrow(() -> new AssertionError(loaded.problems()));
     }
 
@@ -68,17 +72,23 @@ final class Node implements AutoCloseable {
     /** Checks until a condition holds. */
     void until(Callable<Boolean> condition) {
         try {
-            await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(50)).pollInSameThread().until(() -> {
-                monitor.check();
-                return condition.call();
-            });
+            await().atMost(Duration.ofMinutes(2))
+                    .pollInterval(Duration.ofMillis(50))
+                    .pollInSameThread()
+                    .until(() -> {
+                        monitor.check();
+                        return condition.call();
+                    });
         } catch (RuntimeException e) {
             throw new AssertionError(monitor.diagnose() + "\n" + monitor.status() + "\n" + log, e);
         }
     }
 
     ProcessorView processor(String path) {
-        return monitor.status().processors().stream().filter(each -> each.path().equals(path)).findFirst().orElseThrow();
+        return monitor.status().processors().stream()
+                .filter(each -> each.path().equals(path))
+                .findFirst()
+                .orElseThrow();
     }
 
     @Override

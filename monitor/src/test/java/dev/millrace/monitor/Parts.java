@@ -31,7 +31,9 @@ public final class Parts {
     /** Brings so many FlowFiles each time that it is started, each with a small one for {@code crumbs}. */
     @Processor(relationships = {"success", "crumbs"})
     public static final class Feed implements Source {
-        public record Settings(@Doc("How many.") int count, @Doc("How large.") @Default("100 B") DataSize size) {}
+        public record Settings(
+                @Doc("How many.") int count,
+                @Doc("How large.") @Default("100 B") DataSize size) {}
 
         private final Settings settings;
         private final Context context;
@@ -49,7 +51,12 @@ public final class Parts {
                 return Poll.DONE;
             }
             try (Transaction transaction = context.begin()) {
-                transaction.route(transaction.create(Map.of(), transaction.content(new byte[(int) settings.size().bytes()])), "success");
+                transaction.route(
+                        transaction.create(
+                                Map.of(),
+                                transaction.content(
+                                        new byte[(int) settings.size().bytes()])),
+                        "success");
                 if (context.isWired("crumbs")) {
                     transaction.route(transaction.create(Map.of(), transaction.content(new byte[100])), "crumbs");
                 }
@@ -96,8 +103,12 @@ public final class Parts {
     @Processor
     public static final class Outlet implements Task, Connectable {
         public record Settings(
-                @Doc("How long a write takes.") @Default("0s") Duration latency,
-                @Doc("Whether the destination is down.") @Default("false") boolean down,
+                @Doc("How long a write takes.") @Default("0s")
+                Duration latency,
+
+                @Doc("Whether the destination is down.") @Default("false")
+                boolean down,
+
                 @Doc("Who writes.") Optional<Kerberos> kerberos) {}
 
         private final Settings settings;
@@ -122,7 +133,8 @@ public final class Parts {
         public void run() throws InterruptedException {
             try (Transaction transaction = context.begin()) {
                 for (FlowFile flowFile : transaction.take(5, Long.MAX_VALUE)) {
-                    try (AdaptiveLimit.Permit permit = limit.acquire(() -> false).orElseThrow()) {
+                    try (AdaptiveLimit.Permit permit =
+                            limit.acquire(() -> false).orElseThrow()) {
                         write();
                         permit.succeeded(1);
                     }

@@ -55,7 +55,12 @@ final class StatisticsTest {
             FlowStatus status = node.after(Duration.ofMinutes(1));
 
             assertThat(status.processors())
-                    .extracting(ProcessorView::path, each -> each.fiveMinutes().readBytes(), each -> each.fiveMinutes().writtenBytes(), each -> each.fiveMinutes().delivered(), each -> each.fiveMinutes().dropped())
+                    .extracting(
+                            ProcessorView::path,
+                            each -> each.fiveMinutes().readBytes(),
+                            each -> each.fiveMinutes().writtenBytes(),
+                            each -> each.fiveMinutes().delivered(),
+                            each -> each.fiveMinutes().dropped())
                     .containsExactlyInAnyOrder(
                             tuple("intake/feed", 0L, 10_240L, 0L, 0L),
                             tuple("intake/copy", 10_240L, 10_240L, 0L, 0L),
@@ -63,9 +68,16 @@ final class StatisticsTest {
                             tuple("out", 0L, 0L, 10L, 0L),
                             tuple("bin", 0L, 0L, 0L, 10L));
             assertThat(node.processor("intake/copy").fiveMinutes().taskNanos()).isPositive();
-            assertThat(status.connections()).hasSize(4).allSatisfy(each -> assertThat(each.fiveMinutes()).isEqualTo(Activity.traffic(10, 10_240, 10, 10_240)));
+            assertThat(status.connections())
+                    .hasSize(4)
+                    .allSatisfy(
+                            each -> assertThat(each.fiveMinutes()).isEqualTo(Activity.traffic(10, 10_240, 10, 10_240)));
             assertThat(List.of(status.total(), status.groups().get(0)))
-                    .extracting(GroupView::path, GroupView::processors, each -> each.fiveMinutes().inBytes(), each -> each.fiveMinutes().outBytes())
+                    .extracting(
+                            GroupView::path,
+                            GroupView::processors,
+                            each -> each.fiveMinutes().inBytes(),
+                            each -> each.fiveMinutes().outBytes())
                     .containsExactly(tuple("", 5, 10_240L, 10_240L), tuple("intake", 2, 10_240L, 10_240L));
 
             node.after(Duration.ofMinutes(5));
@@ -118,15 +130,22 @@ final class StatisticsTest {
         logs.apply("quiet").info("No bulletin.");
         IntStream.range(0, 2000).forEach(number -> logs.apply("noisy").warn("Line " + number));
 
-        assertThat(bulletins.after(0)).hasSize(21).first().extracting(Bulletin::message, Bulletin::count).containsExactly("Down.", 2L);
+        assertThat(bulletins.after(0))
+                .hasSize(21)
+                .first()
+                .extracting(Bulletin::message, Bulletin::count)
+                .containsExactly("Down.", 2L);
         assertThat(bulletins.after(2001)).extracting(Bulletin::message).containsExactly("Line 1999");
     }
 
     private static void awaitDelivery(Node node) {
-        node.until(() -> node.processor("out").total().in() == 10 && node.processor("bin").total().in() == 10);
+        node.until(() -> node.processor("out").total().in() == 10
+                && node.processor("bin").total().in() == 10);
     }
 
     private static long bytesIn(Node node, Duration span) {
-        return node.monitor.timeline(OUT, span).orElseThrow().points().stream().mapToLong(TimelinePoint::inBytes).sum();
+        return node.monitor.timeline(OUT, span).orElseThrow().points().stream()
+                .mapToLong(TimelinePoint::inBytes)
+                .sum();
     }
 }

@@ -29,7 +29,8 @@ final class ComponentContext implements Context {
     private final Map<String, Supplier<String>> reports = new ConcurrentHashMap<>();
     private final List<Supplier<Optional<? extends Reading>>> readings = new CopyOnWriteArrayList<>();
 
-    ComponentContext(Shared shared, Components components, Components.Part part, String path, Log log, @Nullable Node node) {
+    ComponentContext(
+            Shared shared, Components components, Components.Part part, String path, Log log, @Nullable Node node) {
         this.shared = shared;
         this.components = components;
         this.part = part;

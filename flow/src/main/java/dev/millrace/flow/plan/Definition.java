@@ -9,7 +9,8 @@ import java.util.function.UnaryOperator;
 /** A component's own settings, by which a reload tells whether it has changed. It holds secrets, and shows none. */
 public final class Definition {
     /** That of a component which no file defines. */
-    public static final Definition NONE = new Definition(List.of(), List.of(), Optional.empty(), List.of(), UnaryOperator.identity());
+    public static final Definition NONE =
+            new Definition(List.of(), List.of(), Optional.empty(), List.of(), UnaryOperator.identity());
 
     private final List<Node.Field> written;
     private final List<String> resolved;
@@ -25,7 +26,12 @@ public final class Definition {
      * @param faults what keeps a disabled processor from being enabled
      * @param redaction blanks the secrets of its flow in a text
      */
-    public Definition(List<Node.Field> written, List<String> resolved, Optional<Object> settings, List<String> faults, UnaryOperator<String> redaction) {
+    public Definition(
+            List<Node.Field> written,
+            List<String> resolved,
+            Optional<Object> settings,
+            List<String> faults,
+            UnaryOperator<String> redaction) {
         this.written = List.copyOf(written);
         this.resolved = List.copyOf(resolved);
         this.settings = settings;

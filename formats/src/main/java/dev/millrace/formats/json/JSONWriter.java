@@ -54,7 +54,8 @@ public final class JSONWriter implements RecordWriter {
             @Doc(SchemaAttribute.DOC) @Default("none") SchemaAttribute schemaAttribute,
 
             @Doc("One `array`, one object on each of the `lines`, or `object-or-array`, which writes no array around"
-                            + " a single record.") @Default("array")
+                    + " a single record.")
+            @Default("array")
             Layout layout,
 
             @Doc("Indents an array for people to read.") @Default("false")

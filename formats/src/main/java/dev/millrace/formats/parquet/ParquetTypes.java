@@ -66,10 +66,15 @@ final class ParquetTypes {
             case FLOAT -> Types.primitive(PrimitiveTypeName.FLOAT, repetition).named(field.name());
             case DOUBLE -> Types.primitive(PrimitiveTypeName.DOUBLE, repetition).named(field.name());
             case BYTES -> Types.primitive(PrimitiveTypeName.BINARY, repetition).named(field.name());
-            case STRING, ANY -> annotated(field, repetition, PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType());
+            case STRING, ANY ->
+                annotated(field, repetition, PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType());
             case DATE -> annotated(field, repetition, PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType());
             case TIME ->
-                annotated(field, repetition, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS));
+                annotated(
+                        field,
+                        repetition,
+                        PrimitiveTypeName.INT64,
+                        LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS));
             case TIMESTAMP -> timestamp(field, repetition, false);
             case INSTANT -> timestamp(field, repetition, adjustsInstants);
             case DECIMAL -> decimal(field, repetition);
@@ -78,7 +83,10 @@ final class ParquetTypes {
 
     private static Type timestamp(Field field, Type.Repetition repetition, boolean adjusted) {
         return annotated(
-                field, repetition, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timestampType(adjusted, TimeUnit.MICROS));
+                field,
+                repetition,
+                PrimitiveTypeName.INT64,
+                LogicalTypeAnnotation.timestampType(adjusted, TimeUnit.MICROS));
     }
 
     private static Type decimal(Field field, Type.Repetition repetition) {
@@ -87,7 +95,10 @@ final class ParquetTypes {
                 LogicalTypeAnnotation.decimalType(field.type().scale(), precision);
         if (precision <= Decimals.LONG_DIGITS) {
             return annotated(
-                    field, repetition, precision <= INT_DIGITS ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64, decimal);
+                    field,
+                    repetition,
+                    precision <= INT_DIGITS ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64,
+                    decimal);
         }
         return Types.primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, repetition)
                 .length(BigInteger.TEN.pow(precision).bitLength() / Byte.SIZE + 1)
@@ -95,9 +106,8 @@ final class ParquetTypes {
                 .named(field.name());
     }
 
-    private static Type annotated(Field field, Type.Repetition repetition, PrimitiveTypeName stored, LogicalTypeAnnotation meaning) {
-        return Types.primitive(stored, repetition)
-                .as(meaning)
-                .named(field.name());
+    private static Type annotated(
+            Field field, Type.Repetition repetition, PrimitiveTypeName stored, LogicalTypeAnnotation meaning) {
+        return Types.primitive(stored, repetition).as(meaning).named(field.name());
     }
 }

@@ -68,7 +68,8 @@ public final class ParquetWriter implements RecordWriter {
             @Doc("Stores the values of a column once each, while that saves space.") @Default("true")
             boolean dictionary,
 
-            @Doc("Writes lists in the older form of two levels, as NiFi does by default. It cannot hold a null element.")
+            @Doc(
+                    "Writes lists in the older form of two levels, as NiFi does by default. It cannot hold a null element.")
             @Default("false")
             boolean twoLevelLists,
 

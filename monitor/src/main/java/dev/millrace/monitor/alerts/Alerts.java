@@ -50,7 +50,8 @@ public final class Alerts {
             seen.put(key, first);
             Alert known = raised.get(key);
             if (sign.ripeAfter().filter(wait -> !now.isBefore(first.plus(wait))).isPresent()) {
-                Alert alert = new Alert(sign.kind(), sign.subject(), sign.message(), known == null ? now : known.since());
+                Alert alert =
+                        new Alert(sign.kind(), sign.subject(), sign.message(), known == null ? now : known.since());
                 raised.put(key, alert);
                 inherited.remove(key);
                 if (known == null) {
@@ -76,14 +77,15 @@ public final class Alerts {
 
     /** It claims no more than is known: the subject may also have been removed, or its limit changed. */
     private static String recovery(Key key) {
-        String what = switch (key.kind()) {
-            case SILENT_SOURCE -> "the silent source";
-            case OLD_QUEUE -> "the old data in";
-            case FAILURES -> "the failures of";
-            case LOW_DISK -> "the disk of";
-            case DEAD_DESTINATION -> "the outage of";
-            case LOGIN_RENEWAL -> "the login";
-        };
+        String what =
+                switch (key.kind()) {
+                    case SILENT_SOURCE -> "the silent source";
+                    case OLD_QUEUE -> "the old data in";
+                    case FAILURES -> "the failures of";
+                    case LOW_DISK -> "the disk of";
+                    case DEAD_DESTINATION -> "the outage of";
+                    case LOGIN_RENEWAL -> "the login";
+                };
         return "The alert on " + what + " '" + key.subject() + "' is over.";
     }
 }

@@ -41,7 +41,8 @@ final class Signs {
         }
         status.connections().forEach(found::age);
         status.destinations().forEach(found::outage);
-        status.loginFaults().forEach(fault -> found.add(AlertKind.LOGIN_RENEWAL, fault.service(), fault.problem(), true));
+        status.loginFaults()
+                .forEach(fault -> found.add(AlertKind.LOGIN_RENEWAL, fault.service(), fault.problem(), true));
         found.room(disks);
         return found.signs;
     }
@@ -56,13 +57,23 @@ final class Signs {
         }
         boolean ripe = passes(seconds, settings.silentSource());
         if (ripe || source.total().out() == 0) {
-            add(AlertKind.SILENT_SOURCE, source.path(), "The source '" + source.path() + "' has brought nothing for " + Wording.time(seconds) + (source.isRunning() ? "." : ". It is stopped."), ripe);
+            add(
+                    AlertKind.SILENT_SOURCE,
+                    source.path(),
+                    "The source '" + source.path() + "' has brought nothing for " + Wording.time(seconds)
+                            + (source.isRunning() ? "." : ". It is stopped."),
+                    ripe);
         }
     }
 
     private void age(ConnectionView connection) {
         if (passes(connection.ageSeconds() * 2, settings.oldQueue())) {
-            add(AlertKind.OLD_QUEUE, connection.id(), "Data has waited " + Wording.time(connection.ageSeconds()) + " for '" + connection.to() + "', with " + Wording.amount(connection.queued()) + " queued.", passes(connection.ageSeconds(), settings.oldQueue()));
+            add(
+                    AlertKind.OLD_QUEUE,
+                    connection.id(),
+                    "Data has waited " + Wording.time(connection.ageSeconds()) + " for '" + connection.to() + "', with "
+                            + Wording.amount(connection.queued()) + " queued.",
+                    passes(connection.ageSeconds(), settings.oldQueue()));
         }
     }
 
@@ -71,21 +82,35 @@ final class Signs {
         long kept = processor.failures().count();
         if (settings.failures() > 0 && Math.max(recent, kept) >= settings.failures()) {
             String cause = processor.lastFailure();
-            add(AlertKind.FAILURES, processor.path(), "'" + processor.path() + "' failed " + Wording.flowFiles(recent) + " in five minutes, and its failure queue holds " + kept + (cause == null ? "." : ". The last cause: " + Wording.sentence(cause)), true);
+            add(
+                    AlertKind.FAILURES,
+                    processor.path(),
+                    "'" + processor.path() + "' failed " + Wording.flowFiles(recent)
+                            + " in five minutes, and its failure queue holds " + kept
+                            + (cause == null ? "." : ". The last cause: " + Wording.sentence(cause)),
+                    true);
         }
     }
 
     private void outage(ProcessorView processor) {
         String problem = processor.problem();
         if (problem != null && !settings.deadDestination().isZero()) {
-            signs.add(new Sign(AlertKind.DEAD_DESTINATION, processor.path(), "'" + processor.path() + "' is failing: " + Wording.sentence(problem), Optional.of(settings.deadDestination())));
+            signs.add(new Sign(
+                    AlertKind.DEAD_DESTINATION,
+                    processor.path(),
+                    "'" + processor.path() + "' is failing: " + Wording.sentence(problem),
+                    Optional.of(settings.deadDestination())));
         }
     }
 
     private void outage(DestinationView destination) {
         long seconds = destination.unansweredSeconds();
         if (seconds > 0 && !settings.deadDestination().isZero()) {
-            add(AlertKind.DEAD_DESTINATION, destination.name(), destination.name() + " has answered no write for " + Wording.time(seconds) + ".", passes(seconds, settings.deadDestination()));
+            add(
+                    AlertKind.DEAD_DESTINATION,
+                    destination.name(),
+                    destination.name() + " has answered no write for " + Wording.time(seconds) + ".",
+                    passes(seconds, settings.deadDestination()));
         }
     }
 

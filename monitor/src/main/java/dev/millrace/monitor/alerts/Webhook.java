@@ -48,7 +48,11 @@ public final class Webhook implements AutoCloseable {
         this.settings = settings;
         this.log = log;
         this.sender = new ThreadPoolExecutor(
-                0, 1, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(MOST_WAITING),
+                0,
+                1,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(MOST_WAITING),
                 work -> {
                     Thread thread = new Thread(work, "millrace-webhook");
                     thread.setDaemon(true);
@@ -102,7 +106,8 @@ public final class Webhook implements AutoCloseable {
         String webhook = "The webhook at " + address.getHost();
         try {
             // Only the status is wanted, and a body could go on for ever.
-            HttpResponse<InputStream> response = client().send(request(address, change), HttpResponse.BodyHandlers.ofInputStream());
+            HttpResponse<InputStream> response =
+                    client().send(request(address, change), HttpResponse.BodyHandlers.ofInputStream());
             response.body().close();
             int status = response.statusCode();
             if (status / 100 == 5 || PASSING.contains(status)) {
@@ -123,7 +128,11 @@ public final class Webhook implements AutoCloseable {
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(body(change)));
         if (address.getUserInfo() != null) {
-            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(address.getUserInfo().getBytes(UTF_8)));
+            request.header(
+                    "Authorization",
+                    "Basic "
+                            + Base64.getEncoder()
+                                    .encodeToString(address.getUserInfo().getBytes(UTF_8)));
         }
         return request.build();
     }
@@ -132,7 +141,10 @@ public final class Webhook implements AutoCloseable {
         Alert alert = change.alert();
         String node = hostName();
         // Chat tools show 'text', and would take <…> in a user's data for a link or a mention.
-        String text = (node + ": " + change.text()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        String text = (node + ": " + change.text())
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
         return JsonNodeFactory.instance
                 .objectNode()
                 .put("status", change.firing() ? "firing" : "resolved")
@@ -156,7 +168,10 @@ public final class Webhook implements AutoCloseable {
 
     private synchronized HttpClient client() {
         if (http == null) {
-            http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(TIMEOUT)
+                    .build();
         }
         return http;
     }

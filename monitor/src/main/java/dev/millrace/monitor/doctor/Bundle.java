@@ -32,7 +32,8 @@ public final class Bundle implements AutoCloseable {
 
     /** A value ends at a backslash too, so that blanking leaves JSON whole. */
     private static final List<Pattern> CREDENTIALS = List.of(
-            Pattern.compile("(?i)((?:password|passwd|passphrase|pwd|secret|token|api[_.-]?key)\\w{0,20} ?[=:] ?(?:\\\\?[\"'])?)[^\\s\"'\\\\]+"),
+            Pattern.compile(
+                    "(?i)((?:password|passwd|passphrase|pwd|secret|token|api[_.-]?key)\\w{0,20} ?[=:] ?(?:\\\\?[\"'])?)[^\\s\"'\\\\]+"),
             Pattern.compile("(?i)(\\b(?:Bearer|Basic) )[\\w.~+/=-]{8,}"),
             Pattern.compile("(://)[^/\\s@\"\\\\]{1,500}(?=@)"));
 
@@ -51,7 +52,11 @@ public final class Bundle implements AutoCloseable {
     /** Those that are not at their defaults. Of a secret, only that it is set. */
     public void addSettings(NodeSettings settings) throws IOException {
         StringBuilder text = new StringBuilder();
-        settings.given().forEach((key, given) -> text.append(key).append(" = ").append(given.key().isSecret() ? BLANK : given.text()).append('\n'));
+        settings.given()
+                .forEach((key, given) -> text.append(key)
+                        .append(" = ")
+                        .append(given.key().isSecret() ? BLANK : given.text())
+                        .append('\n'));
         add("settings.txt", text.toString());
     }
 
@@ -61,7 +66,8 @@ public final class Bundle implements AutoCloseable {
         if (Files.isRegularFile(file)) {
             try (SeekableByteChannel channel = Files.newByteChannel(file)) {
                 long start = Math.max(0, channel.size() - LOG_BYTES);
-                String end = new String(Channels.newInputStream(channel.position(start)).readNBytes(LOG_BYTES), UTF_8);
+                String end = new String(
+                        Channels.newInputStream(channel.position(start)).readNBytes(LOG_BYTES), UTF_8);
                 add(LOG_FILE, start == 0 ? end : end.substring(end.indexOf('\n') + 1));
             }
         }
@@ -73,14 +79,21 @@ public final class Bundle implements AutoCloseable {
         List<String> options = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> option.startsWith("-X"))
                 .toList();
-        add("system.txt", String.join("\n",
-                "Millrace " + Objects.requireNonNullElse(Bundle.class.getPackage().getImplementationVersion(), "(unpackaged)"),
-                "Java " + Runtime.version() + ", " + System.getProperty("java.vendor") + ", with " + options,
-                System.getProperty("os.name") + " " + System.getProperty("os.version") + " " + System.getProperty("os.arch"),
-                "Cores: " + runtime.availableProcessors(),
-                "Heap: " + Wording.size(runtime.totalMemory() - runtime.freeMemory()) + " of " + Wording.size(runtime.maxMemory()),
-                "Time zone: " + ZoneId.systemDefault(),
-                ""));
+        add(
+                "system.txt",
+                String.join(
+                        "\n",
+                        "Millrace "
+                                + Objects.requireNonNullElse(
+                                        Bundle.class.getPackage().getImplementationVersion(), "(unpackaged)"),
+                        "Java " + Runtime.version() + ", " + System.getProperty("java.vendor") + ", with " + options,
+                        System.getProperty("os.name") + " " + System.getProperty("os.version") + " "
+                                + System.getProperty("os.arch"),
+                        "Cores: " + runtime.availableProcessors(),
+                        "Heap: " + Wording.size(runtime.totalMemory() - runtime.freeMemory()) + " of "
+                                + Wording.size(runtime.maxMemory()),
+                        "Time zone: " + ZoneId.systemDefault(),
+                        ""));
     }
 
     /** What each thread of this JVM is doing. */
@@ -88,7 +101,8 @@ public final class Bundle implements AutoCloseable {
         StringBuilder text = new StringBuilder();
         Thread.getAllStackTraces().forEach((thread, frames) -> {
             text.append(thread.getName()).append(' ').append(thread.getState()).append('\n');
-            Arrays.stream(frames).forEach(frame -> text.append("    at ").append(frame).append('\n'));
+            Arrays.stream(frames)
+                    .forEach(frame -> text.append("    at ").append(frame).append('\n'));
         });
         add("threads.txt", text.toString());
     }

@@ -48,10 +48,12 @@ public final class Connections {
         List<Attempts> all = new ArrayList<>();
         plan.services().stream()
                 .filter(each -> Connectable.class.isAssignableFrom(each.type()))
-                .forEach(each -> all.add(new Attempts(each.path(), each.definition(), () -> flow.service(each.path()))));
+                .forEach(
+                        each -> all.add(new Attempts(each.path(), each.definition(), () -> flow.service(each.path()))));
         plan.processors().stream()
                 .filter(each -> Connectable.class.isAssignableFrom(each.type()) && !each.disabled())
-                .forEach(each -> all.add(new Attempts(each.path(), each.definition(), () -> flow.make(each.path(), each.factory()))));
+                .forEach(each -> all.add(
+                        new Attempts(each.path(), each.definition(), () -> flow.make(each.path(), each.factory()))));
         ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE, work -> {
             Thread thread = new Thread(work, "millrace-trial");
             thread.setDaemon(true);
@@ -61,7 +63,8 @@ public final class Connections {
         all.forEach(threads::execute);
         threads.shutdown();
         boolean ended = threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
-        List<Trial> results = all.stream().flatMap(each -> each.results(patience).stream()).toList();
+        List<Trial> results =
+                all.stream().flatMap(each -> each.results(patience).stream()).toList();
         threads.shutdownNow();
         if (ended) {
             // Otherwise a close could wait for the very call that hangs.
@@ -73,7 +76,10 @@ public final class Connections {
     private synchronized Object service(String path) {
         Object service = services.get(path);
         if (service == null) {
-            ServicePlan named = plan.services().stream().filter(each -> each.path().equals(path)).findFirst().orElseThrow();
+            ServicePlan named = plan.services().stream()
+                    .filter(each -> each.path().equals(path))
+                    .findFirst()
+                    .orElseThrow();
             service = make(path, named.factory());
             services.put(path, service);
         }
@@ -143,7 +149,11 @@ public final class Connections {
             String unanswered = pending;
             List<Trial> all = new ArrayList<>(results);
             if (unanswered != null) {
-                all.add(new Trial(path, definition.redact(unanswered), Verdict.FAILED, "No answer came within " + Durations.format(patience) + "."));
+                all.add(new Trial(
+                        path,
+                        definition.redact(unanswered),
+                        Verdict.FAILED,
+                        "No answer came within " + Durations.format(patience) + "."));
             }
             return all;
         }

@@ -50,17 +50,30 @@ final class DiskFindings {
     private void lowDisk(Disk disk) {
         long used = disk.totalBytes() - disk.usableBytes();
         String owner = use.total() < used / 2
-                ? "Most of it is other files: all of this node's folders hold " + Wording.size(use.total()) + ". Remove some of those, or move this node's parts with `storage.folders`."
+                ? "Most of it is other files: all of this node's folders hold " + Wording.size(use.total())
+                        + ". Remove some of those, or move this node's parts with `storage.folders`."
                 : "Free what the other findings name, or add a folder on another disk to `storage.folders.content`.";
-        findings.add(new Finding(disk.nearlyFull() ? FindingSeverity.PROBLEM : FindingSeverity.WARNING, FindingCause.LOW_DISK, null, Disks.describe(disk),
-                List.of(owner, "Below the reserve of " + Wording.size(disk.reserveBytes()) + ", sources wait and sinks go on. Nothing is lost, and intake resumes by itself.")));
+        findings.add(new Finding(
+                disk.nearlyFull() ? FindingSeverity.PROBLEM : FindingSeverity.WARNING,
+                FindingCause.LOW_DISK,
+                null,
+                Disks.describe(disk),
+                List.of(
+                        owner,
+                        "Below the reserve of " + Wording.size(disk.reserveBytes())
+                                + ", sources wait and sinks go on. Nothing is lost, and intake resumes by itself.")));
     }
 
     private void failures(Holding holding) {
         String cause = holding.lastFailure();
-        findings.add(new Finding(FindingSeverity.WARNING, FindingCause.FAILURES, holding.path(),
-                "The failure queue of '" + holding.path() + "' holds " + Wording.amount(holding.failures()) + "." + (cause == null ? "" : " The last cause: " + Wording.sentence(cause)),
-                List.of("`millrace queue list` gives the causes. Once they are removed, `millrace queue retry " + holding.path() + "` sends the data again, and `drop` deletes it.")));
+        findings.add(new Finding(
+                FindingSeverity.WARNING,
+                FindingCause.FAILURES,
+                holding.path(),
+                "The failure queue of '" + holding.path() + "' holds " + Wording.amount(holding.failures()) + "."
+                        + (cause == null ? "" : " The last cause: " + Wording.sentence(cause)),
+                List.of("`millrace queue list` gives the causes. Once they are removed, `millrace queue retry "
+                        + holding.path() + "` sends the data again, and `drop` deletes it.")));
     }
 
     private void backlog(boolean running) {
@@ -74,9 +87,18 @@ final class DiskFindings {
             return;
         }
         Holding most = waiting.get(0);
-        findings.add(new Finding(large ? FindingSeverity.WARNING : FindingSeverity.NOTE, FindingCause.BACKLOG, most.path(),
-                "There is a backlog of " + Wording.amount(all) + ", " + (waiting.size() == 1 ? "all" : Wording.size(most.waiting().bytes())) + " of it for '" + most.path() + "'.",
-                List.of(running ? "It leaves the disk as it is delivered, so see what holds '" + most.path() + "' up." : "Start the node to deliver it.",
+        findings.add(new Finding(
+                large ? FindingSeverity.WARNING : FindingSeverity.NOTE,
+                FindingCause.BACKLOG,
+                most.path(),
+                "There is a backlog of " + Wording.amount(all) + ", "
+                        + (waiting.size() == 1
+                                ? "all"
+                                : Wording.size(most.waiting().bytes())) + " of it for '" + most.path() + "'.",
+                List.of(
+                        running
+                                ? "It leaves the disk as it is delivered, so see what holds '" + most.path() + "' up."
+                                : "Start the node to deliver it.",
                         "A lower `max-size` on the connection leaves more of a backlog at its source.")));
     }
 
@@ -85,34 +107,54 @@ final class DiskFindings {
             return;
         }
         StorageSettings.Compaction compaction = settings.compaction();
-        boolean excess = !compaction.enabled() || use.pinned() > compaction.maxPinned().bytes();
+        boolean excess =
+                !compaction.enabled() || use.pinned() > compaction.maxPinned().bytes();
         List<String> holders = holdings.stream()
                 .filter(each -> each.waiting().count() + each.failures().count() > 0)
                 .map(Holding::path)
                 .toList();
-        findings.add(new Finding(excess ? FindingSeverity.WARNING : explaining(), FindingCause.PINNED, holders.size() == 1 ? holders.get(0) : null,
-                "Pinned segments take " + share(use.pinned()) + ": content that nothing needs shares them with " + Wording.size(use.queued()) + " that is still queued.",
-                List.of(compaction.enabled()
-                                ? "A running node compacts them once they waste more than `storage.compaction.max-pinned`, which is " + compaction.maxPinned() + ". Lower it to free them sooner."
+        findings.add(new Finding(
+                excess ? FindingSeverity.WARNING : explaining(),
+                FindingCause.PINNED,
+                holders.size() == 1 ? holders.get(0) : null,
+                "Pinned segments take " + share(use.pinned()) + ": content that nothing needs shares them with "
+                        + Wording.size(use.queued()) + " that is still queued.",
+                List.of(
+                        compaction.enabled()
+                                ? "A running node compacts them once they waste more than `storage.compaction.max-pinned`, which is "
+                                        + compaction.maxPinned() + ". Lower it to free them sooner."
                                 : "Set `storage.compaction.enabled` to true, and the running node frees them.",
-                        "They also go when the queues" + (holders.isEmpty() ? "" : " of " + Wording.paths(holders)) + " are delivered or emptied.")));
+                        "They also go when the queues" + (holders.isEmpty() ? "" : " of " + Wording.paths(holders))
+                                + " are delivered or emptied.")));
     }
 
     private void archive() {
         if (isLarge(use.archived())) {
             StorageSettings.Archive archive = settings.archive();
-            findings.add(new Finding(explaining(), FindingCause.ARCHIVE, null,
-                    "The archive takes " + share(use.archived()) + ". It keeps content that no FlowFile needs, for viewing and replay.",
-                    List.of("It gives way when the disk fills, and never blocks the flow.",
-                            "To keep less, lower `storage.archive.max-size` (" + archive.maxSize() + "), `max-share` (" + archive.maxShare() + ") or `max-age` (" + Durations.format(archive.maxAge()) + "), or set `enabled` to false. No restart is needed.")));
+            findings.add(new Finding(
+                    explaining(),
+                    FindingCause.ARCHIVE,
+                    null,
+                    "The archive takes " + share(use.archived())
+                            + ". It keeps content that no FlowFile needs, for viewing and replay.",
+                    List.of(
+                            "It gives way when the disk fills, and never blocks the flow.",
+                            "To keep less, lower `storage.archive.max-size` (" + archive.maxSize() + "), `max-share` ("
+                                    + archive.maxShare() + ") or `max-age` (" + Durations.format(archive.maxAge())
+                                    + "), or set `enabled` to false. No restart is needed.")));
         }
     }
 
     private void provenance() {
         if (isLarge(use.provenance())) {
             StorageSettings.Provenance limits = settings.provenance();
-            findings.add(new Finding(explaining(), FindingCause.PROVENANCE, null, "Provenance takes " + share(use.provenance()) + ".",
-                    List.of("To keep less, lower `storage.provenance.max-size` (" + limits.maxSize() + ") or `max-age` (" + Durations.format(limits.maxAge()) + "). No restart is needed.")));
+            findings.add(new Finding(
+                    explaining(),
+                    FindingCause.PROVENANCE,
+                    null,
+                    "Provenance takes " + share(use.provenance()) + ".",
+                    List.of("To keep less, lower `storage.provenance.max-size` (" + limits.maxSize()
+                            + ") or `max-age` (" + Durations.format(limits.maxAge()) + "). No restart is needed.")));
         }
     }
 

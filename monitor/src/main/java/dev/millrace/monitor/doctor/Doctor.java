@@ -19,7 +19,12 @@ public final class Doctor {
 
     /** For a node that is asked while it runs. */
     public static Diagnosis examine(FlowStatus status, DiskUse disk, StorageSettings settings) {
-        return diagnosis(status.time(), true, disk, FlowFindings.in(status), DiskFindings.in(disk, settings, Holding.in(status), true));
+        return diagnosis(
+                status.time(),
+                true,
+                disk,
+                FlowFindings.in(status),
+                DiskFindings.in(disk, settings, Holding.in(status), true));
     }
 
     /**
@@ -31,8 +36,14 @@ public final class Doctor {
         Optional<Notes> notes = Notes.read(data);
         StorageSettings settings = notes.map(Notes::storage).orElse(StorageSettings.DEFAULTS);
         DiskUse disk = StoredData.diskUse(data, logsOf(data), settings);
-        List<Finding> flow = notes.map(each -> running ? each.findings() : past(each)).orElse(List.of());
-        return diagnosis(now, running, disk, flow, DiskFindings.in(disk, settings, Holding.in(StoredData.queuesIn(data)), running));
+        List<Finding> flow =
+                notes.map(each -> running ? each.findings() : past(each)).orElse(List.of());
+        return diagnosis(
+                now,
+                running,
+                disk,
+                flow,
+                DiskFindings.in(disk, settings, Holding.in(StoredData.queuesIn(data)), running));
     }
 
     /** Where the node last wrote its logs. */
@@ -43,11 +54,13 @@ public final class Doctor {
     private static List<Finding> past(Notes notes) {
         String when = "When the node last ran (" + notes.time().truncatedTo(ChronoUnit.SECONDS) + "): ";
         return notes.findings().stream()
-                .map(each -> new Finding(each.severity(), each.cause(), each.processor(), when + each.summary(), each.advice()))
+                .map(each -> new Finding(
+                        each.severity(), each.cause(), each.processor(), when + each.summary(), each.advice()))
                 .toList();
     }
 
-    private static Diagnosis diagnosis(Instant time, boolean running, DiskUse disk, List<Finding> flow, List<Finding> folders) {
+    private static Diagnosis diagnosis(
+            Instant time, boolean running, DiskUse disk, List<Finding> flow, List<Finding> folders) {
         List<Finding> findings = Stream.concat(flow.stream(), folders.stream())
                 .sorted(Comparator.comparing(Finding::severity).thenComparing(Finding::cause))
                 .toList();

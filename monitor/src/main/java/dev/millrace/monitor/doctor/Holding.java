@@ -15,10 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param waiting its input and its bins
  * @param lastFailure the last cause, if a running node knows one
  */
-record Holding(String path, Amount waiting, Amount failures, @Nullable String lastFailure) {
+record Holding(
+        String path,
+        Amount waiting,
+        Amount failures,
+        @Nullable String lastFailure) {
     static List<Holding> in(FlowStatus status) {
         return status.processors().stream()
-                .map(each -> new Holding(each.path(), each.queued().plus(each.held()), each.failures(), each.lastFailure()))
+                .map(each ->
+                        new Holding(each.path(), each.queued().plus(each.held()), each.failures(), each.lastFailure()))
                 .toList();
     }
 

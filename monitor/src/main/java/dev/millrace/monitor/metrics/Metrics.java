@@ -61,9 +61,17 @@ public final class Metrics {
         all.storage(monitor.diskUse());
         all.new Family<>("", List.of(monitor.health()), health -> Labels.EMPTY)
                 .gauge("healthy", "1 while /health answers 200.", health -> flag(health.ok()));
-        all.new Family<>("login_", status.loginFaults(), fault -> Labels.of("service", fault.service(), "principal", fault.principal()))
+        all
+                .new Family<>(
+                        "login_",
+                        status.loginFaults(),
+                        fault -> Labels.of("service", fault.service(), "principal", fault.principal()))
                 .gauge("failing", "1 for each login whose last attempt failed.", fault -> 1);
-        all.new Family<>("alert_", monitor.alerts(), alert -> Labels.of("kind", Wording.name(alert.kind()), "subject", alert.subject()))
+        all
+                .new Family<>(
+                        "alert_",
+                        monitor.alerts(),
+                        alert -> Labels.of("kind", Wording.name(alert.kind()), "subject", alert.subject()))
                 .gauge("firing", "1 for each of the node's own alerts that is up.", alert -> 1);
         Jvm.REGISTRY.scrape().forEach(all.metrics::add);
         PrometheusTextFormatWriter.create().write(out, new MetricSnapshots(all.metrics));
@@ -71,23 +79,43 @@ public final class Metrics {
 
     private void totals(List<ProcessorView> processors) {
         new Family<>("processor_", processors, Metrics::labels)
-                .counter("in_flowfiles", "FlowFiles taken from connections.", each -> each.total().in())
+                .counter(
+                        "in_flowfiles",
+                        "FlowFiles taken from connections.",
+                        each -> each.total().in())
                 .counter("in_bytes", "Their size.", each -> each.total().inBytes())
-                .counter("out_flowfiles", "FlowFiles passed on.", each -> each.total().out())
+                .counter(
+                        "out_flowfiles",
+                        "FlowFiles passed on.",
+                        each -> each.total().out())
                 .counter("out_bytes", "Their size.", each -> each.total().outBytes())
                 .counter("read_bytes", "Content opened.", each -> each.total().readBytes())
                 .counter("written_bytes", "Content made.", each -> each.total().writtenBytes())
-                .counter("delivered_flowfiles", "FlowFiles sent outside.", each -> each.total().delivered())
+                .counter(
+                        "delivered_flowfiles",
+                        "FlowFiles sent outside.",
+                        each -> each.total().delivered())
                 .counter("delivered_bytes", "Their size.", each -> each.total().deliveredBytes())
-                .counter("dropped_flowfiles", "FlowFiles that ended undelivered.", each -> each.total().dropped())
-                .counter("failed_flowfiles", "FlowFiles routed to failure.", each -> each.total().failed())
+                .counter(
+                        "dropped_flowfiles",
+                        "FlowFiles that ended undelivered.",
+                        each -> each.total().dropped())
+                .counter(
+                        "failed_flowfiles",
+                        "FlowFiles routed to failure.",
+                        each -> each.total().failed())
                 .counter("tasks", "Calls.", each -> each.total().tasks())
-                .counter("task_seconds", "Time in calls, over all threads.", each -> each.total().taskNanos() / 1e9);
+                .counter(
+                        "task_seconds",
+                        "Time in calls, over all threads.",
+                        each -> each.total().taskNanos() / 1e9);
         record Counter(Labels labels, long value) {}
         List<Counter> counters = new ArrayList<>();
-        processors.forEach(each -> each.counters().forEach((name, value) -> counters.add(new Counter(labels(each).add("name", name), value))));
+        processors.forEach(each -> each.counters()
+                .forEach((name, value) -> counters.add(new Counter(labels(each).add("name", name), value))));
         // A script may count down, so these are no counters in Prometheus's sense.
-        new Family<>("processor_", counters, Counter::labels).gauge("tally", "A processor's own counters.", Counter::value);
+        new Family<>("processor_", counters, Counter::labels)
+                .gauge("tally", "A processor's own counters.", Counter::value);
     }
 
     private void processors(List<ProcessorView> processors) {
@@ -95,19 +123,43 @@ public final class Metrics {
                 .gauge("running", "1 unless it is stopped or disabled.", each -> flag(each.isRunning()))
                 .gauge("failing", "1 while its calls are failing.", each -> flag(each.problem() != null))
                 .gauge("back_pressured", "1 while one of its outputs is full.", each -> flag(each.backPressured()))
-                .gauge("held_flowfiles", "What it keeps in bins.", each -> each.held().count())
-                .gauge("failure_queue_flowfiles", "What its failure queue holds.", each -> each.failures().count());
-        List<ProcessorView> heard = processors.stream().filter(each -> each.silentSeconds() != null).toList();
+                .gauge(
+                        "held_flowfiles",
+                        "What it keeps in bins.",
+                        each -> each.held().count())
+                .gauge(
+                        "failure_queue_flowfiles",
+                        "What its failure queue holds.",
+                        each -> each.failures().count());
+        List<ProcessorView> heard =
+                processors.stream().filter(each -> each.silentSeconds() != null).toList();
         new Family<>("source_", heard, Metrics::labels)
-                .gauge("silent_seconds", "How long it has brought nothing since it was due.", each -> Objects.requireNonNull(each.silentSeconds()));
-        List<ProcessorView> lagging = processors.stream().filter(each -> each.lag() != null).toList();
-        new Family<>("source_", lagging, each -> labels(each).add("unit", Objects.requireNonNull(each.lag()).unit()))
-                .gauge("lag", "What it knows of and has not taken yet.", each -> Objects.requireNonNull(each.lag()).amount());
+                .gauge(
+                        "silent_seconds",
+                        "How long it has brought nothing since it was due.",
+                        each -> Objects.requireNonNull(each.silentSeconds()));
+        List<ProcessorView> lagging =
+                processors.stream().filter(each -> each.lag() != null).toList();
+        new Family<>(
+                        "source_",
+                        lagging,
+                        each -> labels(each)
+                                .add("unit", Objects.requireNonNull(each.lag()).unit()))
+                .gauge(
+                        "lag",
+                        "What it knows of and has not taken yet.",
+                        each -> Objects.requireNonNull(each.lag()).amount());
     }
 
     private void connections(List<ConnectionView> connections) {
-        new Family<>("queue_", connections, each -> Labels.of("from", each.from(), "relationship", each.relationship(), "to", each.to()))
-                .gauge("flowfiles", "What a connection holds.", each -> each.queued().count())
+        new Family<>(
+                        "queue_",
+                        connections,
+                        each -> Labels.of("from", each.from(), "relationship", each.relationship(), "to", each.to()))
+                .gauge(
+                        "flowfiles",
+                        "What a connection holds.",
+                        each -> each.queued().count())
                 .gauge("bytes", "Its size.", each -> each.queued().bytes())
                 .gauge("fill_ratio", "The share of the nearer limit.", ConnectionView::fill)
                 .gauge("age_seconds", "How long its oldest FlowFile has waited.", ConnectionView::ageSeconds);
@@ -150,15 +202,23 @@ public final class Metrics {
         }
 
         Family<T> gauge(String name, String help, ToDoubleFunction<T> value) {
-            GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(prefix + name).help(help);
-            things.forEach((labels, thing) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder().labels(labels).value(value.applyAsDouble(thing)).build()));
+            GaugeSnapshot.Builder gauge =
+                    GaugeSnapshot.builder().name(prefix + name).help(help);
+            things.forEach((labels, thing) -> gauge.dataPoint(GaugeSnapshot.GaugeDataPointSnapshot.builder()
+                    .labels(labels)
+                    .value(value.applyAsDouble(thing))
+                    .build()));
             metrics.add(gauge.build());
             return this;
         }
 
         Family<T> counter(String name, String help, ToDoubleFunction<T> value) {
-            CounterSnapshot.Builder counter = CounterSnapshot.builder().name(prefix + name).help(help);
-            things.forEach((labels, thing) -> counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder().labels(labels).value(value.applyAsDouble(thing)).build()));
+            CounterSnapshot.Builder counter =
+                    CounterSnapshot.builder().name(prefix + name).help(help);
+            things.forEach((labels, thing) -> counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
+                    .labels(labels)
+                    .value(value.applyAsDouble(thing))
+                    .build()));
             metrics.add(counter.build());
             return this;
         }

@@ -30,8 +30,7 @@ public record Activity(
         @Doc("FlowFiles that ended without being delivered or giving rise to others.")
         long dropped,
 
-        @Doc("FlowFiles routed to a failure relationship.")
-        long failed) {
+        @Doc("FlowFiles routed to a failure relationship.") long failed) {
 
     public static final Activity NONE = new Activity(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 

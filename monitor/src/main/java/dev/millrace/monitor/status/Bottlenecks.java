@@ -34,14 +34,20 @@ final class Bottlenecks {
     private final Set<String> waitedFor;
     private final double cpu;
 
-    Bottlenecks(Map<String, ProcessorPlan> plans, List<ProcessorView> views, List<ConnectionView> connections, List<DestinationView> destinations, double cpu) {
+    Bottlenecks(
+            Map<String, ProcessorPlan> plans,
+            List<ProcessorView> views,
+            List<ConnectionView> connections,
+            List<DestinationView> destinations,
+            double cpu) {
         this.plans = plans;
         this.waitedFor = waitedFor(connections);
         this.cpu = cpu;
         views.forEach(view -> processors.put(view.path(), view));
         for (ConnectionView connection : connections) {
             inputs.computeIfAbsent(connection.to(), path -> new ArrayList<>()).add(connection);
-            outputs.computeIfAbsent(connection.from(), path -> new ArrayList<>()).add(connection);
+            outputs.computeIfAbsent(connection.from(), path -> new ArrayList<>())
+                    .add(connection);
         }
         destinations.stream()
                 .filter(DestinationView::throttled)
@@ -61,7 +67,8 @@ final class Bottlenecks {
         Map<String, Bottleneck> found = new LinkedHashMap<>();
         processors.values().forEach(head -> at(head).ifPresent(each -> found.putIfAbsent(each.processor(), each)));
         return found.values().stream()
-                .sorted(Comparator.comparing(Bottleneck::cause).thenComparing(each -> -each.queued().bytes()))
+                .sorted(Comparator.comparing(Bottleneck::cause)
+                        .thenComparing(each -> -each.queued().bytes()))
                 .toList();
     }
 
@@ -85,36 +92,69 @@ final class Bottlenecks {
                 .map(step -> failing(head, step))
                 .or(() -> chain.stream().anyMatch(ProcessorView::backPressured)
                         ? Optional.empty()
-                        : Optional.of(slow(head, Collections.max(chain, Comparator.comparingDouble(step -> step.rates().threads())))));
+                        : Optional.of(slow(
+                                head,
+                                Collections.max(
+                                        chain,
+                                        Comparator.comparingDouble(
+                                                step -> step.rates().threads())))));
     }
 
     private Bottleneck failing(ProcessorView head, ProcessorView culprit) {
-        return blame(head, culprit, BottleneckCause.FAILING, "is failing: " + Wording.sentence(String.valueOf(culprit.problem())));
+        return blame(
+                head,
+                culprit,
+                BottleneckCause.FAILING,
+                "is failing: " + Wording.sentence(String.valueOf(culprit.problem())));
     }
 
     private Bottleneck slow(ProcessorView head, ProcessorView culprit) {
         DestinationView destination = throttledBy.get(culprit.path());
         if (destination != null && destination.unansweredSeconds() > 0) {
-            return blame(head, culprit, BottleneckCause.THROTTLED, "waits for " + destination.name() + ", which has answered no write for " + Wording.time(destination.unansweredSeconds()) + ".");
+            return blame(
+                    head,
+                    culprit,
+                    BottleneckCause.THROTTLED,
+                    "waits for " + destination.name() + ", which has answered no write for "
+                            + Wording.time(destination.unansweredSeconds()) + ".");
         }
         if (destination != null && cpu < ALL_CORES) {
-            return blame(head, culprit, BottleneckCause.THROTTLED, "waits for " + destination.name() + ", which is throttled. Its limit on writes in flight is " + destination.limit() + ": " + destination.reason() + ".");
+            return blame(
+                    head,
+                    culprit,
+                    BottleneckCause.THROTTLED,
+                    "waits for " + destination.name() + ", which is throttled. Its limit on writes in flight is "
+                            + destination.limit() + ": " + destination.reason() + ".");
         }
         boolean busy = culprit.rates().threads() >= BUSY_THREADS;
         if (busy && (cpu >= ALL_CORES || culprit.kind() == ProcessorKind.STEP)) {
-            return blame(head, culprit, BottleneckCause.CPU, String.format(Locale.ROOT, "is bound by CPU: it keeps %.1f threads busy, and the process uses %s of its cores.", culprit.rates().threads(), Wording.percent(cpu)));
+            return blame(
+                    head,
+                    culprit,
+                    BottleneckCause.CPU,
+                    String.format(
+                            Locale.ROOT,
+                            "is bound by CPU: it keeps %.1f threads busy, and the process uses %s of its cores.",
+                            culprit.rates().threads(),
+                            Wording.percent(cpu)));
         }
         ProcessorPlan plan = plans.get(head.path());
         if (!busy && plan != null && plan.schedule().isPresent()) {
             return blame(head, head, BottleneckCause.SCHEDULE, "takes input only when its schedule fires.");
         }
-        return blame(head, culprit, BottleneckCause.SLOW, busy
-                        ? "spends its time in calls that wait for something outside, and takes in " + Wording.size((long) culprit.rates().inBytes()) + " a second."
+        return blame(
+                head,
+                culprit,
+                BottleneckCause.SLOW,
+                busy
+                        ? "spends its time in calls that wait for something outside, and takes in "
+                                + Wording.size((long) culprit.rates().inBytes()) + " a second."
                         : "leaves its input waiting, though it is not busy.");
     }
 
     private Bottleneck blame(ProcessorView head, ProcessorView culprit, BottleneckCause cause, String predicate) {
-        return new Bottleneck(culprit.path(), cause, "'" + culprit.path() + "' " + predicate, head.queued(), heldBackBy(head.path()));
+        return new Bottleneck(
+                culprit.path(), cause, "'" + culprit.path() + "' " + predicate, head.queued(), heldBackBy(head.path()));
     }
 
     private List<ProcessorView> chainFrom(ProcessorView head) {

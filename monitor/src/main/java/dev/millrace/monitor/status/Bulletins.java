@@ -59,14 +59,18 @@ public final class Bulletins {
     private synchronized void post(BulletinLevel level, String source, String whole) {
         String message = whole.length() > MAX_CHARACTERS ? whole.substring(0, MAX_CHARACTERS) + "…" : whole;
         Deque<Bulletin> own = bySource.computeIfAbsent(source, key -> new ArrayDeque<>());
-        boolean repeat = !own.isEmpty() && own.getLast().level() == level && own.getLast().message().equals(message);
+        boolean repeat = !own.isEmpty()
+                && own.getLast().level() == level
+                && own.getLast().message().equals(message);
         long count = repeat ? own.removeLast().count() + 1 : 1;
         own.add(new Bulletin(++lastId, clock.instant(), level, source, message, count));
         size += repeat ? 0 : 1;
         if (own.size() > PER_SOURCE) {
             dropFirst(own);
         } else if (size > MOST) {
-            dropFirst(Collections.min(bySource.values(), Comparator.comparingLong(each -> each.getFirst().id())));
+            dropFirst(Collections.min(
+                    bySource.values(),
+                    Comparator.comparingLong(each -> each.getFirst().id())));
         }
     }
 

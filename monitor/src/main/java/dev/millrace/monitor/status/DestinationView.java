@@ -18,4 +18,6 @@ public record DestinationView(
         long unansweredSeconds,
 
         @Doc("What gives it more capacity, in sentences.") List<String> advice,
-        @Doc("The paths of the processors that write to it.") List<String> writers) {}
+
+        @Doc("The paths of the processors that write to it.")
+        List<String> writers) {}

@@ -35,7 +35,8 @@ public final class Disks {
 
     /** One sentence on its free room. */
     public static String describe(Disk disk) {
-        return "The disk of " + disk.folder() + " has " + Wording.size(disk.usableBytes()) + " free of " + Wording.size(disk.totalBytes()) + (disk.nearlyFull() ? ", which is less than the reserve." : ".");
+        return "The disk of " + disk.folder() + " has " + Wording.size(disk.usableBytes()) + " free of "
+                + Wording.size(disk.totalBytes()) + (disk.nearlyFull() ? ", which is less than the reserve." : ".");
     }
 
     private static Object device(Disk disk) {

@@ -10,16 +10,29 @@ import org.jspecify.annotations.Nullable;
 public record FlowStatus(
         @Doc("When these figures were taken.") Instant time,
         @Doc("When counting began.") Instant started,
-        @Doc("The flow's revision at the time of the request.") long revision,
-        @Doc("The whole flow as one group, whose path is empty.") GroupView total,
+
+        @Doc("The flow's revision at the time of the request.")
+        long revision,
+
+        @Doc("The whole flow as one group, whose path is empty.")
+        GroupView total,
+
         List<GroupView> groups,
         List<ProcessorView> processors,
         List<ConnectionView> connections,
         List<DestinationView> destinations,
-        @Doc("What holds data up, worst first. Empty while nothing does.") List<Bottleneck> bottlenecks,
+
+        @Doc("What holds data up, worst first. Empty while nothing does.")
+        List<Bottleneck> bottlenecks,
+
         @Doc("The logins that are failing.") List<LoginFault> loginFaults,
-        @Doc("Whether the data folder has failed, and the engine is going back to what is durable.") boolean storageFailing,
-        @Doc("The share of its cores that this process uses, from 0 to 1.") double cpu,
+
+        @Doc("Whether the data folder has failed, and the engine is going back to what is durable.")
+        boolean storageFailing,
+
+        @Doc("The share of its cores that this process uses, from 0 to 1.")
+        double cpu,
+
         @Doc("The id of the newest bulletin.") @Nullable Long lastBulletinId) {
 
     public FlowStatus withRevision(long current) {

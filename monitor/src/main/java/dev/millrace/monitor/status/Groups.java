@@ -28,7 +28,8 @@ final class Groups {
     /** A group takes in what its sources make, and puts out what it delivers. */
     void add(ProcessorView processor, Activity work) {
         Activity made = processor.kind() == ProcessorView.ProcessorKind.SOURCE ? work : Activity.NONE;
-        Activity share = work.withTraffic(Activity.traffic(made.out(), made.outBytes(), work.delivered(), work.deliveredBytes()));
+        Activity share = work.withTraffic(
+                Activity.traffic(made.out(), made.outBytes(), work.delivered(), work.deliveredBytes()));
         for (String path : around(processor.path())) {
             Sum sum = sumOf(path);
             sum.processors++;
@@ -68,7 +69,17 @@ final class Groups {
         sums.forEach((path, sum) -> {
             Series series = history.of(SubjectKind.GROUP, path, span);
             series.add(span, sum.work, sum.queued);
-            views.add(new GroupView(path, sum.processors, sum.running, sum.failing, series.rates(span), series.fiveMinutes(span), sum.queued, sum.failures, sum.fill, sum.ageSeconds));
+            views.add(new GroupView(
+                    path,
+                    sum.processors,
+                    sum.running,
+                    sum.failing,
+                    series.rates(span),
+                    series.fiveMinutes(span),
+                    sum.queued,
+                    sum.failures,
+                    sum.fill,
+                    sum.ageSeconds));
         });
         return views;
     }

@@ -6,8 +6,11 @@ import java.util.TreeMap;
 
 /** Whether a node can do its work. A backlog, failed FlowFiles and stopped processors do not count against it. */
 public record Health(
-        @Doc("False while a processor's calls are failing, sources wait for room on a disk, or the data folder fails.") boolean ok,
-        @Doc("What is wrong, by the processor's path, or under `(storage)`.") Map<String, String> problems) {
+        @Doc("False while a processor's calls are failing, sources wait for room on a disk, or the data folder fails.")
+        boolean ok,
+
+        @Doc("What is wrong, by the processor's path, or under `(storage)`.")
+        Map<String, String> problems) {
 
     private static final String STORAGE = "(storage)";
 

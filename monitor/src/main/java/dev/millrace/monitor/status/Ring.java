@@ -39,7 +39,14 @@ final class Ring {
         long last = span.now() / stepMillis;
         advanceTo(last);
         long[] amounts = {
-            work.in(), work.inBytes(), work.out(), work.outBytes(), work.readBytes(), work.writtenBytes(), work.taskNanos(), work.failed()
+            work.in(),
+            work.inBytes(),
+            work.out(),
+            work.outBytes(),
+            work.readBytes(),
+            work.writtenBytes(),
+            work.taskNanos(),
+            work.failed()
         };
         long from = Math.min(span.previous(), span.now() - 1);
         for (long step = Math.max(from / stepMillis, last - slots + 1); step <= last; step++) {
@@ -57,14 +64,17 @@ final class Ring {
     Timeline timeline(long sinceMillis, long nowMillis, Duration span) {
         long current = nowMillis / stepMillis;
         List<TimelinePoint> points = new ArrayList<>();
-        for (long step = Math.max(sinceMillis / stepMillis, current - span.toMillis() / stepMillis); step < current; step++) {
+        for (long step = Math.max(sinceMillis / stepMillis, current - span.toMillis() / stepMillis);
+                step < current;
+                step++) {
             long[] of = new long[FIGURES];
             if (figures.length > 0 && step <= newest && step > newest - slots) {
                 int at = offset(step);
                 Arrays.setAll(of, i -> Math.round((double) figures[at + i]));
             }
             Instant time = Instant.ofEpochMilli(step * stepMillis);
-            points.add(new TimelinePoint(time, of[0], of[1], of[2], of[3], of[4], of[5], of[6], of[7], of[QUEUED], of[QUEUED_BYTES]));
+            points.add(new TimelinePoint(
+                    time, of[0], of[1], of[2], of[3], of[4], of[5], of[6], of[7], of[QUEUED], of[QUEUED_BYTES]));
         }
         return new Timeline(stepMillis / 1000, points);
     }

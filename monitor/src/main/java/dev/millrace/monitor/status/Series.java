@@ -63,7 +63,8 @@ final class Series {
 
     /** In the finest steps that cover the span. */
     Timeline timeline(long nowMillis, Duration span) {
-        Ring finest = rings.stream().filter(ring -> ring.covers(span)).findFirst().orElseThrow();
+        Ring finest =
+                rings.stream().filter(ring -> ring.covers(span)).findFirst().orElseThrow();
         return finest.timeline(sinceMillis, nowMillis, span);
     }
 

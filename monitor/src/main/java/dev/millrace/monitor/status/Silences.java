@@ -20,7 +20,8 @@ final class Silences {
      *
      * @param excused whether it has just brought data, or cannot because its output is full
      */
-    @Nullable Long seconds(ProcessorPlan source, boolean excused, Instant now) {
+    @Nullable
+    Long seconds(ProcessorPlan source, boolean excused, Instant now) {
         if (source.disabled()) {
             due.remove(source.path());
             return null;
@@ -30,7 +31,9 @@ final class Silences {
             known = new Due(source, source.schedule().flatMap(schedule -> schedule.next(Optional.of(now), now)));
             due.put(source.path(), known);
         }
-        return known.time().map(time -> Math.max(0, Duration.between(time, now).toSeconds())).orElse(null);
+        return known.time()
+                .map(time -> Math.max(0, Duration.between(time, now).toSeconds()))
+                .orElse(null);
     }
 
     void keepOnly(Set<String> paths) {

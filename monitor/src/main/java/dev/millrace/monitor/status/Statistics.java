@@ -74,7 +74,8 @@ public final class Statistics {
                 .map(status -> connection(status, span, groups, first))
                 .toList();
         List<GroupView> sums = groups.record(history, span);
-        List<DestinationView> destinations = Destinations.of(snapshot, base.limits(), span, processors, Bottlenecks.waitedFor(connections));
+        List<DestinationView> destinations =
+                Destinations.of(snapshot, base.limits(), span, processors, Bottlenecks.waitedFor(connections));
         double used = (double) sample.cpu().minus(base.cpu()).toMillis() / Math.max(1, now - base.millis());
         double cpu = Math.round(Math.min(1, used) * 1000) / 1000.0;
         return new FlowStatus(
@@ -108,7 +109,13 @@ public final class Statistics {
         return base;
     }
 
-    private ProcessorView processor(ProcessorStatus status, ProcessorPlan plan, Sample sample, Span span, Groups groups, @Nullable Bulletin bulletin) {
+    private ProcessorView processor(
+            ProcessorStatus status,
+            ProcessorPlan plan,
+            Sample sample,
+            Span span,
+            Groups groups,
+            @Nullable Bulletin bulletin) {
         Series series = history.of(SubjectKind.PROCESSOR, status.path(), span);
         Activity total = total(status);
         Activity work = series.reach(total);
@@ -141,7 +148,11 @@ public final class Statistics {
         ConnectionPlan plan = status.plan();
         String id = ConnectionView.id(plan.from(), plan.relationship(), plan.to());
         Series series = history.of(SubjectKind.CONNECTION, id, span);
-        Activity work = series.reach(Activity.traffic(status.in().count(), status.in().bytes(), status.out().count(), status.out().bytes()));
+        Activity work = series.reach(Activity.traffic(
+                status.in().count(),
+                status.in().bytes(),
+                status.out().count(),
+                status.out().bytes()));
         if (!firstRound && series.wasAbsent(span)) {
             // Its total is that of its feeder's relationship, which is older than the connection.
             work = Activity.NONE;
@@ -149,14 +160,39 @@ public final class Statistics {
         Amount queued = amount(status.queued());
         series.add(span, work, queued);
         double fill = Math.max((double) queued.count() / plan.maxCount(), (double) queued.bytes() / plan.maxBytes());
-        ConnectionView view = new ConnectionView(id, plan.from(), plan.relationship(), plan.to(), queued, plan.maxCount(), plan.maxBytes(), Math.floor(Math.min(1, fill) * 1000) / 1000, status.age().toSeconds(), status.fused(), status.loopsBack(), series.rates(span), series.fiveMinutes(span));
+        ConnectionView view = new ConnectionView(
+                id,
+                plan.from(),
+                plan.relationship(),
+                plan.to(),
+                queued,
+                plan.maxCount(),
+                plan.maxBytes(),
+                Math.floor(Math.min(1, fill) * 1000) / 1000,
+                status.age().toSeconds(),
+                status.fused(),
+                status.loopsBack(),
+                series.rates(span),
+                series.fiveMinutes(span));
         groups.add(view, status.queue(), work);
         return view;
     }
 
     private static Activity total(ProcessorStatus status) {
         ProcessorStatus.Effort effort = status.effort();
-        return new Activity(status.in().count(), status.in().bytes(), status.out().count(), status.out().bytes(), effort.readBytes(), effort.writtenBytes(), effort.calls(), effort.callNanos(), status.delivered().count(), status.delivered().bytes(), status.dropped(), status.failed());
+        return new Activity(
+                status.in().count(),
+                status.in().bytes(),
+                status.out().count(),
+                status.out().bytes(),
+                effort.readBytes(),
+                effort.writtenBytes(),
+                effort.calls(),
+                effort.callNanos(),
+                status.delivered().count(),
+                status.delivered().bytes(),
+                status.dropped(),
+                status.failed());
     }
 
     private static @Nullable SourceLag lag(List<Reading> readings) {
@@ -170,11 +206,13 @@ public final class Statistics {
 
     private static List<LoginFault> loginFaults(Snapshot snapshot) {
         List<LoginFault> faults = new ArrayList<>();
-        snapshot.readings().forEach((path, readings) -> readings.forEach(reading -> {
-            if (reading instanceof Reading.Login login) {
-                login.problem().ifPresent(problem -> faults.add(new LoginFault(path, login.principal(), problem)));
-            }
-        }));
+        snapshot.readings()
+                .forEach((path, readings) -> readings.forEach(reading -> {
+                    if (reading instanceof Reading.Login login) {
+                        login.problem()
+                                .ifPresent(problem -> faults.add(new LoginFault(path, login.principal(), problem)));
+                    }
+                }));
         faults.sort(Comparator.comparing(LoginFault::service));
         return faults;
     }

@@ -87,7 +87,9 @@ public final class Outline {
 
     /** The processors and groups, which are what can have a {@code was}. */
     public List<Part> owners() {
-        return Stream.concat(processors.values().stream(), groups.values().stream().skip(1)).toList();
+        return Stream.concat(
+                        processors.values().stream(), groups.values().stream().skip(1))
+                .toList();
     }
 
     /** The processor or group, whichever the other part is, that has a path. */
@@ -106,7 +108,9 @@ public final class Outline {
     /** The new path of each processor and group that says what it was. */
     public Map<String, String> renames() {
         Map<String, String> renames = new LinkedHashMap<>();
-        owners().forEach(part -> formerPath(part).filter(former -> like(part, former).isEmpty()).ifPresent(former -> renames.put(former, part.path())));
+        owners().forEach(part -> formerPath(part)
+                .filter(former -> like(part, former).isEmpty())
+                .ifPresent(former -> renames.put(former, part.path())));
         return renames;
     }
 
@@ -118,7 +122,8 @@ public final class Outline {
                 String reference = (entry.isObject() ? entry.path("processor") : entry).asText();
                 FlowPaths.readings(reference).stream()
                         .flatMap(name -> FlowPaths.resolve(taker.group(), name).flatMap(this::processor).stream()
-                                .map(feeder -> new Input(taker, entry, feeder, name, reference.substring(name.length()))))
+                                .map(feeder ->
+                                        new Input(taker, entry, feeder, name, reference.substring(name.length()))))
                         .findFirst()
                         .ifPresent(inputs::add);
             }

@@ -1,6 +1,5 @@
 package dev.millrace.server.flow;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.model.Node;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns each kind of change into a function from the running revision to the YAML that is to follow it. */
 public final class FlowEditor {
@@ -48,7 +48,8 @@ public final class FlowEditor {
         Edit edit = new Edit(Edit.Op.SET, at, processor, null, null, null, null);
         JsonNode tree = Edits.apply(running.tree(), List.of(edit), running.plan(), running.masking()::unmask);
         LoadedFlow loaded = keeper.loader().plan((Node.Fields) Trees.toNode(tree));
-        return loaded.plan().orElseThrow(() -> FlowProblems.refusal(FlowProblems.of(source(running, YamlPatch.write(tree)))));
+        return loaded.plan()
+                .orElseThrow(() -> FlowProblems.refusal(FlowProblems.of(source(running, YamlPatch.write(tree)))));
     }
 
     Function<Version, String> edits(long base, List<Edit> edits) {
@@ -63,15 +64,22 @@ public final class FlowEditor {
         return running -> {
             Past from = history.get(base, running);
             String text = FlowSource.withLineFeeds(given);
-            JsonNode yours = Trees.parse(text).orElseThrow(() -> FlowProblems.refusal(FlowProblems.of(source(running, text))));
-            return written(running, mergedText(from, text, running), merged(from, from.masking().unmask(yours), running));
+            JsonNode yours =
+                    Trees.parse(text).orElseThrow(() -> FlowProblems.refusal(FlowProblems.of(source(running, text))));
+            return written(
+                    running,
+                    mergedText(from, text, running),
+                    merged(from, from.masking().unmask(yours), running));
         };
     }
 
     Function<Version, String> restoring(long number) {
         return running -> {
             Past past = history.get(number, running);
-            return written(running, past.masking().unmaskComments(past.kept().text()), Renames.followBack(running.tree(), past.tree()));
+            return written(
+                    running,
+                    past.masking().unmaskComments(past.kept().text()),
+                    Renames.followBack(running.tree(), past.tree()));
         };
     }
 
@@ -82,7 +90,9 @@ public final class FlowEditor {
                 throw ApiException.refused("Revision " + number + " cannot be undone, as none is kept before it.");
             }
             Past before = history.get(number - 1, running);
-            return written(running, mergedText(after, before.kept().text(), running),
+            return written(
+                    running,
+                    mergedText(after, before.kept().text(), running),
                     Renames.followBack(running.tree(), merged(after, before.tree(), running)));
         };
     }
@@ -108,7 +118,9 @@ public final class FlowEditor {
     }
 
     private static String mergedText(Past base, String yours, Version running) {
-        String text = base.kept().text().equals(running.shownText()) ? yours : Merge.lines(base.kept().text(), yours, running.shownText());
+        String text = base.kept().text().equals(running.shownText())
+                ? yours
+                : Merge.lines(base.kept().text(), yours, running.shownText());
         return Trees.parse(text).isPresent() ? running.masking().unmaskComments(text) : running.yaml();
     }
 
@@ -127,11 +139,19 @@ public final class FlowEditor {
                         lastAuthor(at, base.kept().revision().number(), running)))
                 .toList();
         Conflict first = conflicts.get(0);
-        throw new ApiException(409, new ApiError("conflict",
-                "'%s' was changed meanwhile by %s, to %s, and yours is %s. Nothing was saved."
-                        .formatted(String.join(".", first.at()), first.author(),
-                                brief(first.theirs()), brief(first.yours())),
-                null, null, conflicts));
+        throw new ApiException(
+                409,
+                new ApiError(
+                        "conflict",
+                        "'%s' was changed meanwhile by %s, to %s, and yours is %s. Nothing was saved."
+                                .formatted(
+                                        String.join(".", first.at()),
+                                        first.author(),
+                                        brief(first.theirs()),
+                                        brief(first.yours())),
+                        null,
+                        null,
+                        conflicts));
     }
 
     private static String brief(@Nullable JsonNode value) {
@@ -142,7 +162,8 @@ public final class FlowEditor {
     private String lastAuthor(List<String> at, long base, Version running) {
         Past later = history.get(running.number(), running);
         for (long number = running.number() - 1;
-                number > Math.max(base, running.number() - MOST_SEARCHED) && history.find(number).isPresent();
+                number > Math.max(base, running.number() - MOST_SEARCHED)
+                        && history.find(number).isPresent();
                 number--) {
             Past earlier = history.get(number, running);
             if (!Trees.get(earlier.tree(), at).equals(Trees.get(running.tree(), at))) {
@@ -157,9 +178,13 @@ public final class FlowEditor {
     private String written(Version running, String text, JsonNode tree) {
         List<FlowProblem> lost = secrets(tree, running.shown()).lost().stream()
                 .filter(at -> !Trees.get(tree, at).equals(Trees.get(running.tree(), at)))
-                .map(at -> new FlowProblem(Problem.Severity.ERROR,
-                        "'" + String.join(".", at) + "' holds a mask, and the secret behind it is not known here. Type the whole value again.",
-                        1, 1, at))
+                .map(at -> new FlowProblem(
+                        Problem.Severity.ERROR,
+                        "'" + String.join(".", at)
+                                + "' holds a mask, and the secret behind it is not known here. Type the whole value again.",
+                        1,
+                        1,
+                        at))
                 .toList();
         if (!lost.isEmpty()) {
             throw FlowProblems.refusal(lost);

@@ -49,12 +49,16 @@ final class FlowViews {
                 version.shownText(),
                 version.shown(),
                 views.outline.groups().stream().map(views::group).toList(),
-                Trees.keys(views.flow.path("templates")).stream().map(views::template).toList(),
+                Trees.keys(views.flow.path("templates")).stream()
+                        .map(views::template)
+                        .toList(),
                 version.plan().processors().stream().map(views::processor).toList(),
                 views.connections(),
                 views.outline.services().stream().map(views::service).toList(),
                 views.parameters(keeper.loader().options().parameters()),
-                Trees.keys(views.flow.path("layout").path("labels")).stream().map(views::label).toList(),
+                Trees.keys(views.flow.path("layout").path("labels")).stream()
+                        .map(views::label)
+                        .toList(),
                 FlowProblems.of(version.source()),
                 keeper.fileFaults());
     }
@@ -100,16 +104,23 @@ final class FlowViews {
         Map<String, Integer> counts = new HashMap<>();
         List<FlowConnection> connections = new ArrayList<>();
         for (ConnectionPlan plan : version.plan().connections()) {
-            List<String> from = Trees.inside(outline.processor(plan.to()).orElseThrow().at(), "from");
+            List<String> from =
+                    Trees.inside(outline.processor(plan.to()).orElseThrow().at(), "from");
             int index = counts.merge(plan.to(), 1, Integer::sum) - 1;
             List<String> at = Trees.get(flow, from).isArray() ? Trees.inside(from, String.valueOf(index)) : from;
-            connections.add(new FlowConnection(plan.from(), plan.relationship(), plan.to(), at, plan.maxCount(), plan.maxBytes()));
+            connections.add(new FlowConnection(
+                    plan.from(), plan.relationship(), plan.to(), at, plan.maxCount(), plan.maxBytes()));
         }
         return connections;
     }
 
     private FlowService service(Part part) {
-        return new FlowService(part.path(), part.name(), part.group(), Trees.get(flow, part.at()).path("type").asText(), part.at());
+        return new FlowService(
+                part.path(),
+                part.name(),
+                part.group(),
+                Trees.get(flow, part.at()).path("type").asText(),
+                part.at());
     }
 
     private List<FlowParameter> parameters(Map<String, String> given) {
@@ -119,7 +130,13 @@ final class FlowViews {
             for (List<String> owner : List.of(outline.body(group), group.at())) {
                 for (String name : Trees.keys(Trees.get(flow, owner).path("parameters"))) {
                     String path = FlowPaths.join(group.path(), name);
-                    parameters.put(path, new FlowParameter(name, group.path(), Trees.inside(owner, "parameters", name), given.containsKey(path)));
+                    parameters.put(
+                            path,
+                            new FlowParameter(
+                                    name,
+                                    group.path(),
+                                    Trees.inside(owner, "parameters", name),
+                                    given.containsKey(path)));
                 }
             }
         }

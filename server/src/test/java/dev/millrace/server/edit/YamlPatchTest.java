@@ -38,8 +38,33 @@ final class YamlPatchTest {
                 from: [route.a, route.b]
             # The end""";
     private static final List<String> TEXTS = List.of(
-            "", "plain", "a: b", "x, y", "#{p}", "a #b", "two\nlines\n", "kept\n\n\n", " lead\ning", "- x", "'\"", "007",
-            "true", "😀 한", "\t", "{", "*a", "a\r\nb", "null", "~", "...", "x\n...\ny", "<<", "? k", "\0", "a\u2028b", "a\u0085b");
+            "",
+            "plain",
+            "a: b",
+            "x, y",
+            "#{p}",
+            "a #b",
+            "two\nlines\n",
+            "kept\n\n\n",
+            " lead\ning",
+            "- x",
+            "'\"",
+            "007",
+            "true",
+            "😀 한",
+            "\t",
+            "{",
+            "*a",
+            "a\r\nb",
+            "null",
+            "~",
+            "...",
+            "x\n...\ny",
+            "<<",
+            "? k",
+            "\0",
+            "a\u2028b",
+            "a\u0085b");
 
     @Test
     void changesOnlyTheCharactersOfWhatDiffers() {
@@ -61,8 +86,10 @@ final class YamlPatchTest {
 
     @Test
     void keepsACommentBehindAValueThatGrows() {
-        assertThat(patch("a: one # why\nb: two\n", "{a: \"x\\ny\\n\", b: two}")).isEqualTo("a: | # why\n  x\n  y\nb: two\n");
-        assertThat(patch("# Empty\nprocessors: {}\n", "processors: {a: {type: A}}")).isEqualTo("# Empty\nprocessors:\n  a: {type: A}\n");
+        assertThat(patch("a: one # why\nb: two\n", "{a: \"x\\ny\\n\", b: two}"))
+                .isEqualTo("a: | # why\n  x\n  y\nb: two\n");
+        assertThat(patch("# Empty\nprocessors: {}\n", "processors: {a: {type: A}}"))
+                .isEqualTo("# Empty\nprocessors:\n  a: {type: A}\n");
         assertThat(patch("processors:\n  a: {type: A}\n", "processors: {}")).isEqualTo("processors: {}\n");
     }
 
@@ -73,9 +100,12 @@ final class YamlPatchTest {
         assertThat(patch(text, "{a: {x: 1, y: 2}, b: {x: 1, y: 2}, c: {x: 1, y: 9, z: 3}}"))
                 .startsWith("a: &base {x: 1, y: 2}\nb: *base\n")
                 .contains("<<: *base", "y: 9");
-        assertThat(patch(text, "{a: {x: 5, y: 2}, b: {x: 1, y: 2}, c: {x: 1, y: 2, z: 3}}")).startsWith("a: &base {x: 5, y: 2}\nb: {x: 1, y: 2}\n");
-        assertThat(patch(text, "{a: {x: 1, y: 2}, b: {x: 1, y: 2}, c: {x: 1, z: 3}}")).doesNotContain("<<");
-        assertThat(YamlPatch.apply("a: &v x\nb: y\nc: *v\n", tree("{b: y, c: x}"))).isEmpty();
+        assertThat(patch(text, "{a: {x: 5, y: 2}, b: {x: 1, y: 2}, c: {x: 1, y: 2, z: 3}}"))
+                .startsWith("a: &base {x: 5, y: 2}\nb: {x: 1, y: 2}\n");
+        assertThat(patch(text, "{a: {x: 1, y: 2}, b: {x: 1, y: 2}, c: {x: 1, z: 3}}"))
+                .doesNotContain("<<");
+        assertThat(YamlPatch.apply("a: &v x\nb: y\nc: *v\n", tree("{b: y, c: x}")))
+                .isEmpty();
     }
 
     @Test
@@ -94,7 +124,10 @@ final class YamlPatchTest {
                 text = YamlPatch.apply(text, target).orElseThrow(() -> new AssertionError(before + "\n" + target));
 
                 assertThat(tree(text)).isEqualTo(target);
-                assertThat(text).as(before + "\n" + target).startsWith("# The top 😀\n").contains("\n# The end");
+                assertThat(text)
+                        .as(before + "\n" + target)
+                        .startsWith("# The top 😀\n")
+                        .contains("\n# The end");
             }
         }
     }
@@ -118,7 +151,9 @@ final class YamlPatchTest {
                 list.set(index, value(random));
             }
         } else if (container instanceof ObjectNode mapping) {
-            String key = adds ? TEXTS.get(random.nextInt(TEXTS.size())) : Trees.keys(mapping).get(index);
+            String key = adds
+                    ? TEXTS.get(random.nextInt(TEXTS.size()))
+                    : Trees.keys(mapping).get(index);
             if (adds || random.nextBoolean()) {
                 mapping.set(key, value(random));
             } else {

@@ -356,12 +356,18 @@ final class FlowEditingTest {
                   positions: {a/make: {x: 1, y: 2}}
                   labels: {note: {text: Hello, group: a}}
                 """)) {
-            node.api().put("/flow/positions", Map.of("processors", Map.of("b/make", new Point(5, 6)))).ok();
-            assertThat(view(node).processors()).extracting(FlowProcessor::position).containsExactly(new Point(1, 2), new Point(5, 6));
+            node.api()
+                    .put("/flow/positions", Map.of("processors", Map.of("b/make", new Point(5, 6))))
+                    .ok();
+            assertThat(view(node).processors())
+                    .extracting(FlowProcessor::position)
+                    .containsExactly(new Point(1, 2), new Point(5, 6));
 
             node.api().put("/flow/positions", Map.of("reset", "b")).ok();
             FlowView renamed = save(node, rename("groups.a", "c"));
-            assertThat(renamed.processors()).extracting(FlowProcessor::position).containsExactly(new Point(1, 2), new Point(1, 2));
+            assertThat(renamed.processors())
+                    .extracting(FlowProcessor::position)
+                    .containsExactly(new Point(1, 2), new Point(1, 2));
             assertThat(renamed.labels().get(0).group()).isEqualTo("c");
             assertThat(save(node, remove("groups.c")).processors()).hasSize(1);
         }

@@ -92,9 +92,11 @@ final class CutoverTest {
     @ParameterizedTest
     @CsvSource({"1, nifi, false", "2, nifi/state, false", "1, nifi/state/local, true"})
     void aListingGoesOnWithExactlyTheRest(int version, String named, boolean collect) throws IOException {
-        nifi(version).state("id-list", listing()).queue(Map.of(
-                write("waits", "waits\n", STOPPED - 9), "listed",
-                write("stuck", "stuck\n", STOPPED - 9), "fetched"));
+        nifi(version)
+                .state("id-list", listing())
+                .queue(Map.of(
+                        write("waits", "waits\n", STOPPED - 9), "listed",
+                        write("stuck", "stuck\n", STOPPED - 9), "fetched"));
 
         Imported imported = cutOver(folder.resolve(named), collect, Map.of());
 

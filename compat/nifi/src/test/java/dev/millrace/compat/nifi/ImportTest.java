@@ -61,8 +61,12 @@ final class ImportTest {
 
         Imported imported = Imported.of(file);
 
-        assertThat(imported.yaml().lines()).filteredOn(line -> line.contains("type: ListFile")).hasSize(2);
-        assertThat(imported.yaml().lines()).filteredOn(line -> line.contains("/list:")).hasSize(2);
+        assertThat(imported.yaml().lines())
+                .filteredOn(line -> line.contains("type: ListFile"))
+                .hasSize(2);
+        assertThat(imported.yaml().lines())
+                .filteredOn(line -> line.contains("/list:"))
+                .hasSize(2);
         assertThat(imported.yaml()).doesNotContain("id-", "hidden", "min-age");
         assertThat(imported.report()).contains("78 of 78 processors", "stands for 18 groups", "stands for 6 groups");
         assertThat(imported.meaning()).isEqualTo(meaningOf(file));

@@ -169,7 +169,8 @@ final class OldNamesTest {
         List<String> calls = new CopyOnWriteArrayList<>();
         HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", call -> {
-            calls.add(call.getRequestMethod() + " " + new String(call.getRequestBody().readAllBytes(), UTF_8));
+            calls.add(call.getRequestMethod() + " "
+                    + new String(call.getRequestBody().readAllBytes(), UTF_8));
             call.sendResponseHeaders(status, -1);
             call.close();
         });
@@ -206,7 +207,10 @@ final class OldNamesTest {
         lookup.json().withObject("/properties").put("Record Reader", "id-in").put("Record Writer", "id-out");
         flow.source("make", "{}").to(lookup);
 
-        assertThat(Translated.of(flow.write(folder)).errors()).singleElement().asString().contains("RestLookupService");
+        assertThat(Translated.of(flow.write(folder)).errors())
+                .singleElement()
+                .asString()
+                .contains("RestLookupService");
     }
 
     @Test

@@ -78,7 +78,8 @@ record StoppedNifi(Path home, int version) {
         for (Path file : connections.keySet()) {
             var attributes = Map.of("absolute.path", file.getParent() + "/", "filename", file.getFileName() + "");
             var change = new FieldMapRecord(
-                    Map.of(ACTION, "CREATE", ID, ++id, QUEUE, connections.get(file), ATTRIBUTES, attributes), new RecordSchema(CREATE.getSubFields()));
+                    Map.of(ACTION, "CREATE", ID, ++id, QUEUE, connections.get(file), ATTRIBUTES, attributes),
+                    new RecordSchema(CREATE.getSubFields()));
             var update = new FieldMapRecord(Map.of(UPDATE, new NamedValue(CREATE.getFieldName(), change)), FLOWFILES);
             log.update(List.of(new Entry(id, out -> new SchemaRecordWriter().writeRecord(update, out))), false);
         }

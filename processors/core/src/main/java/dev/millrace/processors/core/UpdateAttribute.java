@@ -66,7 +66,8 @@ public final class UpdateAttribute implements Step {
             @Doc("Attributes of the input whose whole name matches are removed, even if `set` names them.")
             Optional<Pattern> remove,
 
-            @Doc("Attributes that are set only under conditions.") List<Rule> rules,
+            @Doc("Attributes that are set only under conditions.")
+            List<Rule> rules,
 
             @Doc("If several rules apply: `merge` them, with the last one winning, or send a `copy` of the FlowFile for"
                     + " each.")

@@ -132,11 +132,17 @@ public final class KafkaCluster {
         topics.forEach(topic -> trials.attempt("topic " + address(topic), () -> tryTopic(properties, topic, use)));
     }
 
-    private String tryTopic(Map<String, String> properties, String topic, AclOperation use) throws InterruptedException {
+    private String tryTopic(Map<String, String> properties, String topic, AclOperation use)
+            throws InterruptedException {
         try (Admin admin = connect(properties)) {
             DescribeTopicsOptions withAcls = new DescribeTopicsOptions().includeAuthorizedOperations(true);
-            TopicDescription found = await(admin.describeTopics(List.of(topic), withAcls).allTopicNames()).values().iterator().next();
-            if (found.authorizedOperations() != null && !found.authorizedOperations().contains(use)) {
+            TopicDescription found = await(
+                            admin.describeTopics(List.of(topic), withAcls).allTopicNames())
+                    .values()
+                    .iterator()
+                    .next();
+            if (found.authorizedOperations() != null
+                    && !found.authorizedOperations().contains(use)) {
                 throw new UnavailableException("The principal that logs in lacks the ACL " + use + " on it.");
             }
             return "has " + found.partitions().size() + (found.partitions().size() == 1 ? " partition" : " partitions");

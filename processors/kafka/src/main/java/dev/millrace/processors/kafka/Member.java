@@ -100,7 +100,9 @@ final class Member implements ConsumerRebalanceListener, AutoCloseable {
         // A position also moves without records, over the markers and the aborted records of transactions.
         stored.replaceAll((partition, position) -> consumer().position(partition));
         goals.entrySet().removeIf(goal -> stored.getOrDefault(goal.getKey(), Long.MAX_VALUE) >= goal.getValue());
-        long behind = stored.keySet().stream().mapToLong(partition -> consumer().currentLag(partition).orElse(0)).sum();
+        long behind = stored.keySet().stream()
+                .mapToLong(partition -> consumer().currentLag(partition).orElse(0))
+                .sum();
         lag = Optional.of(new Reading.Lag(Math.max(0, behind), Reading.Lag.Unit.MESSAGES));
         long now = System.nanoTime();
         if (now - toldNanos > COMMIT_EVERY_NANOS && !stored.equals(told)) {

@@ -256,7 +256,9 @@ public final class PublishKafka implements Sink, AutoCloseable, Connectable {
     }
 
     private List<Input> inputs(List<FlowFile> flowFiles, Transaction transaction) {
-        return flowFiles.stream().map(flowFile -> new Input(flowFile, settings, transaction)).toList();
+        return flowFiles.stream()
+                .map(flowFile -> new Input(flowFile, settings, transaction))
+                .toList();
     }
 
     private static void settle(List<Input> inputs, Transaction transaction) throws IOException {

@@ -154,8 +154,10 @@ final class PositionsIT {
                 """.formatted(Broker.cluster(""), topic, group);
 
         try (TestFlow held = TestFlow.of(yaml, folder).start()) {
-            patiently().untilAsserted(() -> assertThat(held.engine().snapshot().readings().get("consume"))
-                    .containsExactly(new Reading.Lag(40, Reading.Lag.Unit.MESSAGES)));
+            patiently()
+                    .untilAsserted(
+                            () -> assertThat(held.engine().snapshot().readings().get("consume"))
+                                    .containsExactly(new Reading.Lag(40, Reading.Lag.Unit.MESSAGES)));
         }
     }
 

@@ -121,10 +121,12 @@ public final class PutKudu implements Sink, Connectable {
 
     @Override
     public void tryConnections(Trials trials) {
-        settings.table().constant().ifPresentOrElse(name -> trials.attempt("Kudu table " + name, () -> tryTable(name)), () -> {
-            trials.attempt("Kudu", this::tryCluster);
-            trials.skip("table", settings.table());
-        });
+        settings.table()
+                .constant()
+                .ifPresentOrElse(name -> trials.attempt("Kudu table " + name, () -> tryTable(name)), () -> {
+                    trials.attempt("Kudu", this::tryCluster);
+                    trials.skip("table", settings.table());
+                });
     }
 
     @Override

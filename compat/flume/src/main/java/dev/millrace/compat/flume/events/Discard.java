@@ -9,7 +9,9 @@ import dev.millrace.api.Transaction;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 
-@Processor(relationships = {}, inside = true)
+@Processor(
+        relationships = {},
+        inside = true)
 @Doc("""
         Counts events and throws them away, as Flume's `null` sink does.
 

@@ -92,8 +92,8 @@ public record NifiFile(Element top, Element root, boolean isLive) {
         return XmlElement.read(management.toString(), Files.readAllBytes(management))
                 .all("local-provider/property")
                 .stream()
-                .filter(property ->
-                        property.all("name").stream().anyMatch(name -> name.text().equals("Directory")))
+                .filter(property -> property.all("name").stream()
+                        .anyMatch(name -> name.text().equals("Directory")))
                 .map(property -> property.text().strip())
                 .findFirst();
     }
@@ -101,7 +101,8 @@ public record NifiFile(Element top, Element root, boolean isLive) {
     /** Reads the advanced rules of an UpdateAttribute, or throws {@link MalformedException}. */
     public static Element rules(String annotation) {
         try {
-            return new Element((Node.Fields) XmlFlows.criteria(XmlElement.read("", annotation.strip().getBytes(UTF_8))));
+            return new Element((Node.Fields)
+                    XmlFlows.criteria(XmlElement.read("", annotation.strip().getBytes(UTF_8))));
         } catch (IOException e) {
             throw new MalformedException(new Location("", 1, 1), "This is not valid XML: " + e.getMessage());
         }

@@ -192,8 +192,7 @@ final class XmlFlows {
                 .filter(relationship -> relationship.all(flagInTemplate).stream()
                         .anyMatch(flag -> flag.text().equals("true")))
                 .flatMap(relationship -> relationship.first("name").stream());
-        List<Node> names =
-                Stream.concat(flagged, at(inFlowXml, "config/" + key))
+        List<Node> names = Stream.concat(flagged, at(inFlowXml, "config/" + key))
                 .map(XmlFlows::value)
                 .toList();
         result.put(key, new Node.Items(names, source.location));

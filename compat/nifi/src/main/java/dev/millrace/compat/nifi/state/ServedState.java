@@ -103,7 +103,11 @@ final class ServedState implements NifiState {
             throw new StateException("NiFi's API shows only " + entries.size() + " entries of the state of '"
                     + processor.path() + "'. Stop NiFi, and give --state its folder.");
         }
-        if (entries.stream().map(entry -> entry.text("clusterNodeId")).distinct().count() > 1) {
+        if (entries.stream()
+                        .map(entry -> entry.text("clusterNodeId"))
+                        .distinct()
+                        .count()
+                > 1) {
             throw new StateException("Several of NiFi's nodes have a position of their own for '" + processor.path()
                     + "'. Import once on each node, and give --state that node's folder.");
         }
@@ -164,7 +168,9 @@ final class ServedState implements NifiState {
         try (InputStream body = answer.body()) {
             int status = answer.statusCode();
             if (status / 100 != 2) {
-                boolean login = status == 401 || status == 403 || answer.request().method().equals("POST");
+                boolean login = status == 401
+                        || status == 403
+                        || answer.request().method().equals("POST");
                 throw new StateException(answer.uri() + " answered with status " + status + "."
                         + (login
                                 ? " Set NIFI_USER and NIFI_PASSWORD, or NIFI_TOKEN, for one who may modify the flow."

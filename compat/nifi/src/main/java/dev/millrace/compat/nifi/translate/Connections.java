@@ -108,8 +108,7 @@ final class Connections {
                     }
                 }
             } else if (passed.add(from)) {
-                from.incoming.forEach(edge ->
-                        open.add(new Step(edge, behind(step.limits(), edge))));
+                from.incoming.forEach(edge -> open.add(new Step(edge, behind(step.limits(), edge))));
             } else {
                 twice(from, to, place);
             }

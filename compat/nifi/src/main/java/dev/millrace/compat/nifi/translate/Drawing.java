@@ -46,7 +46,9 @@ final class Drawing {
                 if (!path.isEmpty()) {
                     at.put("group", path);
                 }
-                labels.put("note-" + ++labelCount, at.put("text", label.text("label", "")).build());
+                labels.put(
+                        "note-" + ++labelCount,
+                        at.put("text", label.text("label", "")).build());
             });
         }
     }
@@ -57,10 +59,11 @@ final class Drawing {
 
     private static Optional<Nodes.Builder> position(Element part, long toTheRight) {
         Element position = part.object("position");
-        return number(position, "x").flatMap(x -> number(position, "y")
-                .map(y -> Nodes.fields(part.location())
-                        .put("x", String.valueOf(x + toTheRight))
-                        .put("y", y.toString())));
+        return number(position, "x")
+                .flatMap(x -> number(position, "y")
+                        .map(y -> Nodes.fields(part.location())
+                                .put("x", String.valueOf(x + toTheRight))
+                                .put("y", y.toString())));
     }
 
     /** A position that makes no sense is left out, as the canvas can place the part by itself. */

@@ -84,8 +84,9 @@ public final class Translator {
                     translation.root.element.location(),
                     "No processor was running in NiFi, so none starts here. To run them all, use a flow definition.");
         }
-        Node.Fields flow =
-                group(translation.root).putUnlessEmpty("layout", drawing.layout()).build();
+        Node.Fields flow = group(translation.root)
+                .putUnlessEmpty("layout", drawing.layout())
+                .build();
         return new Result(flow, problems.sorted(), parts, queues, offers, leftOut);
     }
 

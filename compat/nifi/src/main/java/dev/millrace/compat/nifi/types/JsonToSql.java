@@ -28,8 +28,8 @@ final class JsonToSql {
         c.relationshipIsCalled("success", STATEMENTS);
         c.relationshipIsCalled("success", "original");
         c.takers().stream()
-                .filter(taker ->
-                        taker.relationship().equals(STATEMENTS) && !taker.nifiType().equals("PutSQL"))
+                .filter(taker -> taker.relationship().equals(STATEMENTS)
+                        && !taker.nifiType().equals("PutSQL"))
                 .forEach(taker -> c.error(
                         c.location(),
                         "its 'sql' goes to '" + taker.name()
