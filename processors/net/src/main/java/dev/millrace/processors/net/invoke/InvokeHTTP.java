@@ -26,6 +26,7 @@ import dev.millrace.processors.net.listen.Intake;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
