@@ -40,6 +40,7 @@
     <module>processors/kudu</module>
     <module>processors/net</module>
     <module>compat/flume</module>
+    <module>cluster</module>
     <module>monitor</module>
     <module>server</module>
     <module>ui</module>

@@ -37,6 +37,7 @@ final class ArchitectureTest {
         "processors, api delivery formats",
         "flow,       api expression",
         "engine,     api expression flow",
+        "cluster,    api expression flow engine delivery processors.kafka",
         "monitor,    api expression flow engine",
         "server,     api expression flow engine formats monitor",
         "compat,     api expression flow processors.net",

@@ -17,6 +17,7 @@ import picocli.CommandLine.Spec;
 /** The options that decide how a flow runs. */
 final class RunOptions {
     private static final int MAX_PORT = 65_535;
+    private static final String BROKERS = "cluster.brokers";
 
     @Option(names = "--until-idle", description = "Takes what is there now, delivers it, and exits.")
     boolean untilIdle;
@@ -39,6 +40,13 @@ final class RunOptions {
     boolean noWeb;
 
     @Option(
+            names = "--cluster",
+            paramLabel = "BROKERS",
+            description = "Joins the cluster that these Kafka brokers keep. The settings under 'cluster' say more.")
+    @Nullable
+    String brokers;
+
+    @Option(
             names = "--set",
             paramLabel = "SETTING=VALUE",
             description = "Sets one of the node's settings. 'millrace settings --all' lists them.")
@@ -59,7 +67,19 @@ final class RunOptions {
         if (port != null && (port < 0 || port > MAX_PORT)) {
             throw usage("--port must be from 0 to " + MAX_PORT + ", but is " + port + ".");
         }
-        return NodeSettingsLoader.load(settingsFiles, data, settings);
+        if (brokers != null) {
+            settings.put(BROKERS, brokers);
+        }
+        NodeSettings loaded = NodeSettingsLoader.load(settingsFiles, data, settings);
+        if (untilIdle && joinsCluster(loaded)) {
+            throw usage("A batch job runs on one node. Give --until-idle or a cluster's brokers, not both.");
+        }
+        return loaded;
+    }
+
+    /** It binds no section, so a node that is alone loads nothing for the answer. */
+    static boolean joinsCluster(NodeSettings settings) {
+        return settings.given().containsKey(BROKERS);
     }
 
     private ParameterException usage(String message) {

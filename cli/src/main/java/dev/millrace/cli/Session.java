@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.Log;
+import dev.millrace.cli.cluster.Clustering;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Figures;
 import dev.millrace.cli.console.LogFiles;
@@ -39,6 +40,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One flow in this process, from loading its file to the closing summary. */
 final class Session {
@@ -84,11 +86,14 @@ final class Session {
         boolean idle;
         try (DataFolder folder = DataFolder.open(data, settings.get(StorageSettings.class));
                 LogFiles logFiles = new LogFiles(data, settings.get(LogSettings.class));
+                Clustering cluster = RunOptions.joinsCluster(settings)
+                        ? Clustering.join(settings, data, logs.apply("cluster"))
+                        : null;
                 Web web = new Web(settings, options, data, log);
                 FlumeMonitor flumeMonitor = FlumeMonitor.serve(this::status, this::connections, log)) {
             settings.onChange(StorageSettings.class, folder::configure);
             settings.onChange(LogSettings.class, logFiles::configure);
-            start(loaded.plan().get(), folder);
+            start(loaded.plan().get(), folder, cluster);
             Monitor monitor = monitor(folder);
             Engine engine = running.orElseThrow().engine();
             boolean reloads = !options.untilIdle && !options.noReload;
@@ -153,7 +158,7 @@ final class Session {
         return running.map(each -> each.engine().plan().connections()).orElse(List.of());
     }
 
-    private void start(Plan plan, DataFolder folder) throws IOException {
+    private void start(Plan plan, DataFolder folder, @Nullable Clustering cluster) throws IOException {
         Environment environment = new Environment(
                 Clock.systemDefaultZone(),
                 logs,
@@ -161,6 +166,9 @@ final class Session {
                 settings.get(Tuning.class).stepThreads(),
                 !options.untilIdle,
                 settings.get(Tuning.class).fusing());
+        if (cluster != null) {
+            environment = cluster.environment(environment);
+        }
         Engine engine = options.paused
                 ? Engine.startPaused(plan, folder, environment)
                 : Engine.start(plan, folder, environment);

@@ -2,10 +2,12 @@ package dev.millrace.delivery;
 
 import dev.millrace.api.Connectable;
 import dev.millrace.api.Context;
+import dev.millrace.api.Log;
 import dev.millrace.api.Reading;
 import dev.millrace.api.Service;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.api.settings.Checked;
+import dev.millrace.api.settings.Checked.Findings;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.Secret;
@@ -75,7 +77,7 @@ public final class KerberosLogin implements Kerberos, AutoCloseable, Connectable
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     private final Settings settings;
-    private final Context context;
+    private final Log log;
     private final Subject subject = new Subject();
     private final ScheduledThreadPoolExecutor timer;
 
@@ -86,14 +88,23 @@ public final class KerberosLogin implements Kerberos, AutoCloseable, Connectable
     private boolean watching;
 
     public KerberosLogin(Settings settings, Context context) {
+        this(settings, context.log());
+        context.observe(() -> Optional.of(new Reading.Login(settings.principal(), problem)));
+    }
+
+    private KerberosLogin(Settings settings, Log log) {
         this.settings = settings;
-        this.context = context;
+        this.log = log;
         this.timer = new ScheduledThreadPoolExecutor(1, work -> {
             Thread thread = new Thread(work, "kerberos " + settings.principal());
             thread.setDaemon(true);
             return thread;
         });
-        context.observe(() -> Optional.of(new Reading.Login(settings.principal(), problem)));
+    }
+
+    /** A login of the node itself. */
+    public static KerberosLogin outsideFlow(Settings settings, Log log) {
+        return new KerberosLogin(settings, log);
     }
 
     @Override
@@ -153,7 +164,7 @@ public final class KerberosLogin implements Kerberos, AutoCloseable, Connectable
         Instant end = ticket.getEndTime().toInstant();
         renewAt = now.plus(Duration.between(now, end).multipliedBy(3).dividedBy(4));
         ticketEnd = end;
-        context.log().info("Logged in as " + ticket.getClient() + ", until " + end + ".");
+        log.info("Logged in as " + ticket.getClient() + ", until " + end + ".");
         if (!watching) {
             watching = true;
             watch();
@@ -176,7 +187,7 @@ public final class KerberosLogin implements Kerberos, AutoCloseable, Connectable
         try {
             logInIfDue();
         } catch (UnavailableException e) {
-            context.log().warn(e.getMessage() + " The present ticket lasts until " + ticketEnd + ".");
+            log.warn(e.getMessage() + " The present ticket lasts until " + ticketEnd + ".");
         } finally {
             watch();
         }

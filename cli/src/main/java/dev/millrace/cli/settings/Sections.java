@@ -1,5 +1,6 @@
 package dev.millrace.cli.settings;
 
+import dev.millrace.cluster.ClusterSettings;
 import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.flow.node.Section;
 import dev.millrace.monitor.alerts.AlertSettings;
@@ -15,7 +16,8 @@ public final class Sections {
             new Section("logs", LogSettings.class),
             new Section("alerts", AlertSettings.class),
             new Section("web", WebSettings.class),
-            new Section("auth", AuthSettings.class));
+            new Section("auth", AuthSettings.class),
+            new Section("cluster", ClusterSettings.class));
 
     private Sections() {}
 }

@@ -4,6 +4,7 @@ import dev.millrace.api.Connectable;
 import dev.millrace.api.Service;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.api.settings.Checked;
+import dev.millrace.api.settings.Checked.Findings;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
@@ -81,7 +82,7 @@ public final class KafkaCluster {
     }
 
     /** A client's settings: its defaults, under the cluster's properties, under the processor's. */
-    Map<String, Object> configuration(Map<String, ?> defaults, Map<String, String> properties) {
+    public Map<String, Object> configuration(Map<String, ?> defaults, Map<String, String> properties) {
         Map<String, Object> configuration = new HashMap<>(defaults);
         int timeout = (int) settings.timeout().toMillis();
         configuration.put("request.timeout.ms", timeout);
@@ -168,7 +169,7 @@ public final class KafkaCluster {
     }
 
     /** Says that something could not be done, for a reason that does not lie in the data. */
-    UnavailableException unavailable(String act, KafkaException fault) {
+    public UnavailableException unavailable(String act, KafkaException fault) {
         String remedy = "";
         if (Causes.has(fault, AuthenticationException.class)) {
             remedy = "Check the cluster's 'tls', 'sasl' and 'kerberos'.";
