@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 
 /** Searches ten million events over HTTP. A real flow makes them, and no question is asked twice. */
@@ -66,7 +67,10 @@ final class ProvenanceBenchmark {
             api = Files.readString(folder.resolve("data/address")).strip().replaceFirst("/$", "")
                     + "/api/v1/provenance/";
             ask("", "events?limit=1");
-            Report.print("seconds for the index to catch up", millis.remove("").get(0) / 1000, "");
+            Report.print(
+                    "seconds for the index to catch up",
+                    Objects.requireNonNull(millis.remove("")).get(0) / 1000,
+                    "");
             Random random = new Random(1);
             for (int round = 0; round < WARM_UPS + ROUNDS; round++) {
                 if (round == WARM_UPS) {

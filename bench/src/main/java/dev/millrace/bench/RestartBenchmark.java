@@ -39,7 +39,7 @@ final class RestartBenchmark {
             fill.awaitSuccess();
         }
         long queued = (long) FILES * Orders.LINES_IN_FILE;
-        Report.print("FlowFiles queued", queued, "of " + Orders.LINE_BYTES + " bytes");
+        Report.print("FlowFiles queued", (double) queued, "of " + Orders.LINE_BYTES + " bytes");
 
         List<Double> times = new ArrayList<>();
         for (int round = 0; round < ROUNDS; round++) {
@@ -51,7 +51,7 @@ final class RestartBenchmark {
                 times.add(watch.until(node, () -> published(out) > recovered));
             }
         }
-        Report.print("FlowFiles left after the last", queued - published(out) / Orders.LINE_BYTES, "");
+        Report.print("FlowFiles left after the last", (double) (queued - published(out) / Orders.LINE_BYTES), "");
         Report.seconds("from ./millrace to the next published file", times);
         Report.atMost("the slowest, in seconds", times.stream().reduce(0.0, Math::max), 5);
 

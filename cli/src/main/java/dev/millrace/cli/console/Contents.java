@@ -17,7 +17,7 @@ public final class Contents {
     /** Closes the stream. */
     public static void write(InputStream content) {
         try (content) {
-            if (Console.OUT.isTerminal() || System.console() != null) {
+            if (Console.OUT.isTerminal()) {
                 Reader text = new InputStreamReader(content, UTF_8);
                 char[] chunk = new char[CHUNK];
                 for (int length = text.read(chunk); length >= 0; length = text.read(chunk)) {

@@ -125,6 +125,7 @@ public final class UserCommand {
     }
 
     /** Never an argument, which other users of the machine could see. */
+    @SuppressWarnings("SystemConsoleNull") // Java 22 to 24 give a console for a pipe too, and it reads the pipe.
     private static String newPassword() throws IOException {
         var terminal = System.console();
         if (terminal == null) {

@@ -62,9 +62,11 @@ final class Claims implements AutoCloseable {
 
     /** Lets go of all other folders. One that holds nothing is removed. */
     void keepOnly(Collection<Path> needed) throws IOException {
-        for (Path folder : List.copyOf(held.keySet())) {
+        for (Map.Entry<Path, FileChannel> claim : Map.copyOf(held).entrySet()) {
+            Path folder = claim.getKey();
             if (!needed.contains(folder)) {
-                held.remove(folder).close();
+                held.remove(folder);
+                claim.getValue().close();
                 if (Trees.entries(folder).equals(List.of(folder.resolve(OWNER)))) {
                     Trees.delete(folder);
                 }

@@ -120,7 +120,7 @@ final class LocalSegmentFiles implements SegmentFiles {
                 }
                 return total;
             } catch (NoSuchFileException notHere) {
-                continue;
+                // It has moved to one of the later places, or is gone.
             }
         }
         return 0;

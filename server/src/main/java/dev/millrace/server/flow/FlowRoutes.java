@@ -25,8 +25,8 @@ public final class FlowRoutes {
     private static final int LARGEST_FLOW = YamlReader.MAX_CHARACTERS + YamlReader.MAX_CHARACTERS / 4;
 
     private static final int LONGEST_MESSAGE = 1000;
-    private static final String BASE = "The revision that the change was made to. What others changed since is merged.";
-    private static final String MESSAGE = "For the history. By default it names what changed.";
+    static final String BASE = "The revision that the change was made to. What others changed since is merged.";
+    static final String MESSAGE = "For the history. By default it names what changed.";
 
     private final FlowKeeper keeper;
     private final FlowEditor editor;

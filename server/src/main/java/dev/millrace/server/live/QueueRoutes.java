@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists, shows, empties and retries the queues of a running flow. */
 public final class QueueRoutes {
-    private static final String PLACE = "The `place` of a FlowFile, as the listing gives it.";
+    static final String PLACE = "The `place` of a FlowFile, as the listing gives it.";
 
     private final Engine engine;
     private final ContentViews views;

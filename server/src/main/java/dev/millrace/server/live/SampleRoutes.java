@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class SampleRoutes {
     private static final int MOST_INPUT_BYTES = 16 << 20;
     private static final int MOST_BODY_BYTES = 4 << 20;
-    private static final String BYTES = "How much of each FlowFile's content to show.";
+    static final String BYTES = "How much of each FlowFile's content to show.";
 
     private final Engine engine;
     private final BiFunction<String, JsonNode, Plan> unsaved;

@@ -36,9 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Searches, follows and replays provenance. Events hold attributes, so all of it needs the right to see data. */
 public final class ProvenanceRoutes {
-    private static final String EVENT = "The id of an event, such as `1207-3`.";
-    private static final String SIDE = "The content before the event, or after it.";
-    private static final String FILE = "A file's name, the end of its path, or its whole address.";
+    static final String EVENT = "The id of an event, such as `1207-3`.";
+    static final String SIDE = "The content before the event, or after it.";
+    static final String FILE = "A file's name, the end of its path, or its whole address.";
 
     private final Engine engine;
     private final ContentViews views;
@@ -152,6 +152,7 @@ public final class ProvenanceRoutes {
                         query -> engine.provenance().destinationsOf(query.file())));
     }
 
+    @SuppressWarnings("NullAway") // On JDK 17 it cannot see the @Nullable of a nested type in another module.
     private EventPage search(EventSearch search) {
         Map<String, String> attributes = new HashMap<>();
         for (String pair : search.attribute()) {

@@ -128,7 +128,7 @@ public final class StatusRoutes {
 
     private BulletinList bulletins(BulletinQuery query) {
         return new BulletinList(monitor.bulletins().after(query.after()).stream()
-                .filter(bulletin -> Plan.isWithin(bulletin.source(), query.path()))
+                .filter(bulletin -> Plan.isWithin(/* path= */ bulletin.source(), /* scope= */ query.path()))
                 .toList());
     }
 

@@ -77,8 +77,8 @@ public final class ValidateRecord implements Step {
     public void apply(FlowFile input, Outputs outputs) throws IOException {
         Expression.Scope scope = Expression.Scope.of(input);
         try (Rows typed = settings.reader().open(RecordInput.of(input));
-                RecordScan written =
-                        new RecordScan(settings.reader()::openAsWritten, input, settings.onBadRecord(), outputs)) {
+                RecordScan written = new RecordScan(
+                        content -> settings.reader().openAsWritten(content), input, settings.onBadRecord(), outputs)) {
             Validator validator =
                     new Validator(settings, schemas.explicit(scope).orElse(typed.schema()), typed, written.schema());
             RecordOutput valid = new RecordOutput(settings.writer(), validator.validSchema(), scope, outputs);

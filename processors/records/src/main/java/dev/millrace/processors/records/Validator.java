@@ -84,7 +84,7 @@ final class Validator {
             try {
                 Row unused = typed.next();
             } catch (BadRecordException e) {
-                continue; // it could not be read as written either, and is a bad record already
+                // It could not be read as written either, and is a bad record already.
             }
         }
         return Objects.requireNonNull(typed.next(), "A reader gives the same records as written and by its schema.");
