@@ -107,6 +107,8 @@ final class FilesTest {
                 ("\uFEFF" + DEFINITION.replace("\n", "\r\n")).getBytes(UTF_8),
                 DEFINITION.getBytes(UTF_16),
                 registry.getBytes(UTF_8),
+                ("{\"header\": {}, \"content\": {\"componentType\": \"PROCESS_GROUP\", " + GROUP.substring(1) + "}")
+                        .getBytes(UTF_8),
                 gzip(("{\"rootGroup\": " + GROUP + "}").getBytes(UTF_8)),
                 TEMPLATE.getBytes(UTF_8),
                 gzip(FLOW_XML.getBytes(UTF_8)))) {

@@ -101,6 +101,21 @@ final class OutsideTypesTest {
                 .isNull();
     }
 
+    @Test
+    void aSensitivePropertyOfTheUsersOwnBecomesAParameterThoughTheExportLacksIt() {
+        Map<String, Object> sensitive = Map.of("sensitive", true);
+        flow.processor("InvokeHTTP", "call", "HTTP URL", "http://shop.example")
+                .put("propertyDescriptors", Map.of("X-Key", sensitive, "Request Password", sensitive));
+        flow.processor("ExecuteProcess", "run", "Command", "ls", "OLD", "enc{0a1b}")
+                .put("propertyDescriptors", Map.of("TOKEN", sensitive, "Command", Map.of("sensitive", false)));
+
+        Translated result = translate();
+
+        assertThat(result.at("processors", "call", "secret-headers")).isEqualTo(Map.of("X-Key", "#{call.x-key}"));
+        assertThat(result.at("processors", "run", "environment"))
+                .isEqualTo(Map.of("OLD", "#{run.old}", "TOKEN", "#{run.token}"));
+    }
+
     private Translated translate() {
         Translated result = Translated.of(flow.write(folder));
         assertThat(result.errors()).isEmpty();

@@ -92,7 +92,9 @@ final class HttpEndpointsTest {
         String[] form = {"Content-Type", "multipart/form-data; boundary=B"};
 
         try (TestFlow flow = Flows.listen("type: ListenHTTP, format: file, max-request-size: 64 KB", data)) {
-            assertThat(post(flow, new byte[65537]).join().statusCode()).isEqualTo(413);
+            HttpResponse<String> refusal = post(flow, new byte[65537]).join();
+            assertThat(refusal.statusCode()).isEqualTo(413);
+            assertThat(refusal.headers().firstValue("Connection")).hasValue("close");
             assertThat(post(flow, bomb.toByteArray(), "Content-Encoding", "gzip")
                             .join()
                             .statusCode())

@@ -12,12 +12,11 @@ import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** Reads JSON into a tree in which every value knows its line. */
 final class JsonReader {
-    /** Objects that are most of a file, and say nothing about what the flow does. */
-    private static final Set<String> SKIPPED = Set.of("propertyDescriptors", "bends");
+    /** These objects are most of a file. All that is kept of one is the list of its sensitive properties. */
+    private static final String DESCRIPTORS = "propertyDescriptors";
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -89,8 +88,8 @@ final class JsonReader {
                 String key = parser.currentName();
                 Location place = here();
                 JsonToken first = parser.nextToken();
-                if (first.isStructStart() && SKIPPED.contains(key) && !isInParameterContexts()) {
-                    parser.skipChildren();
+                if (first == JsonToken.START_OBJECT && key.equals(DESCRIPTORS) && !isInParameterContexts()) {
+                    fields.add(new Node.Field("sensitiveProperties", place, sensitive(value(depth + 1))));
                 } else if (first != JsonToken.VALUE_NULL) {
                     fields.add(new Node.Field(key, place, value(depth + 1)));
                 }
@@ -98,6 +97,15 @@ final class JsonReader {
             return new Node.Fields(fields, start);
         }
         return new Node.Text(parser.getText(), start);
+    }
+
+    private static Node sensitive(Node descriptors) {
+        Element all = new Element((Node.Fields) descriptors);
+        List<Node> names = all.keys().stream()
+                .filter(name -> all.object(name).text("sensitive", "").equals("true"))
+                .<Node>map(name -> new Node.Text(name, all.placeOf(name)))
+                .toList();
+        return new Node.Items(names, descriptors.location());
     }
 
     /** There the keys are names that users chose. */

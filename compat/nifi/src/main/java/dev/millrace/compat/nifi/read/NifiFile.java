@@ -67,6 +67,10 @@ public record NifiFile(Element top, Element root, boolean isLive) {
         if (top.has("flowContents")) {
             return new NifiFile(top, top.object("flowContents"), false);
         }
+        // Before version 3 of its data model, a registry stored the group alone.
+        if (top.text("componentType", "").equals("PROCESS_GROUP")) {
+            return new NifiFile(top, top, false);
+        }
         throw new MalformedException(
                 start,
                 "This JSON is not a NiFi flow, as it has neither 'flowContents' nor 'rootGroup'."

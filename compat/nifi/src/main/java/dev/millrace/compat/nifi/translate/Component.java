@@ -60,6 +60,10 @@ public final class Component {
     private final Translation translation;
     private final Element properties;
     private final Set<String> untaken;
+
+    /** The sensitive properties that the file describes, gives no value, and that no mapping has asked for yet. */
+    private final Set<String> withheld;
+
     private final Set<String> superseded = new LinkedHashSet<>();
     private boolean broken;
 
@@ -70,6 +74,8 @@ public final class Component {
         this.translation = translation;
         this.properties = element.object("properties");
         this.untaken = new TreeSet<>(properties.keys());
+        this.withheld = new TreeSet<>(element.texts("sensitiveProperties"));
+        withheld.removeAll(untaken);
     }
 
     /**
@@ -82,9 +88,11 @@ public final class Component {
     }
 
     private Property take(String... names) {
-        Optional<String> key = Stream.concat(Stream.of(names), Stream.of(names).map(Component::hyphenated))
-                .filter(properties::has)
-                .findFirst();
+        List<String> spellings = Stream.concat(
+                        Stream.of(names), Stream.of(names).map(Component::hyphenated))
+                .toList();
+        spellings.forEach(withheld::remove);
+        Optional<String> key = spellings.stream().filter(properties::has).findFirst();
         key.ifPresent(untaken::remove);
         return key.map(found -> at(found, names[0]))
                 .orElseGet(() -> new Property(this, names[0], null, location(), Reading.EXPRESSION));
@@ -97,6 +105,16 @@ public final class Component {
                 untaken.stream().filter(key -> key.startsWith(prefix)).toList();
         keys.forEach(untaken::remove);
         return keys.stream().map(key -> at(key, key.substring(prefix.length()))).toList();
+    }
+
+    /**
+     * Like {@link #dynamic}, for a type whose users may mark such properties as sensitive. An export has only the names of
+     * those, so they count as encrypted. The type's own secrets must have been taken.
+     */
+    public List<Property> dynamicOrSensitive(String prefix) {
+        withheld.stream().filter(key -> key.startsWith(prefix)).forEach(untaken::add);
+        withheld.removeAll(untaken);
+        return dynamic(prefix);
     }
 
     /** Takes properties that only tune, and reports those that are set. */
@@ -314,7 +332,7 @@ public final class Component {
     }
 
     private Property at(String key, String shownName) {
-        return new Property(this, shownName, properties.text(key, ""), properties.placeOf(key), Reading.EXPRESSION);
+        return new Property(this, shownName, properties.text(key, "enc{}"), properties.placeOf(key), Reading.EXPRESSION);
     }
 
     private static String hyphenated(String words) {

@@ -254,18 +254,18 @@ public final class Property {
     }
 
     public Node expression() {
-        return new Node.Text(rewrite().text(), location);
+        return isEncrypted() ? secret() : new Node.Text(rewrite().text(), location);
     }
 
     public Node secret() {
-        return !isSet() || Parameters.isEncrypted(written())
+        return !isSet() || isEncrypted()
                 ? owner.missingSecret(name, location)
                 : plain().expression();
     }
 
     /** The value for a setting that takes no expression. */
     public Node constant() {
-        return new Node.Text(fixed().map(References.Result::text).orElse(""), location);
+        return isEncrypted() ? secret() : new Node.Text(fixed().map(References.Result::text).orElse(""), location);
     }
 
     /** The name of the service that it refers to. */

@@ -24,7 +24,7 @@ final class CommandTypes {
     private static void filter(Component c) {
         Property program = c.property("Command Path").required();
         List<Property> arguments = arguments(c, ";");
-        List<Property> numbered = c.dynamic(NUMBERED).stream()
+        List<Property> numbered = c.dynamicOrSensitive(NUMBERED).stream()
                 .sorted(Comparator.comparing((Property each) -> each.name().length())
                         .thenComparing(Property::name))
                 .toList();
@@ -35,7 +35,7 @@ final class CommandTypes {
                 c,
                 program,
                 byNumber ? numbered : arguments,
-                word -> word.isEncrypted() ? word.secret() : word.expression());
+                Property::expression);
         c.property("Working Directory").unless("").toExpression("directory");
         c.property("Ignore STDIN").toOpposite("stdin");
         Property attribute = c.property("Output Destination Attribute");
@@ -75,12 +75,7 @@ final class CommandTypes {
     }
 
     private static void environment(Component c) {
-        c.setEach(
-                "environment",
-                c.dynamic(""),
-                variable -> variable.isEncrypted()
-                        ? variable.secret()
-                        : variable.plain().constant());
+        c.setEach("environment", c.dynamicOrSensitive(""), variable -> variable.plain().constant());
     }
 
     /** NiFi splits the text once it is evaluated. Here it is split first, so that no attribute can add an argument. */

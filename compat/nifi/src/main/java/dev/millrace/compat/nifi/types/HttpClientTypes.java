@@ -178,7 +178,7 @@ final class HttpClientTypes {
     private static void headers(Component c) {
         Property agent = c.property("Request User-Agent", "Useragent").named("User-Agent");
         Map<Boolean, List<Property>> bySecrecy = Stream.concat(
-                        Stream.of(agent).filter(Property::isSet), c.dynamic("").stream())
+                        Stream.of(agent).filter(Property::isSet), c.dynamicOrSensitive("").stream())
                 .collect(Collectors.partitioningBy(header -> header.isEncrypted()));
         c.setEach("headers", bySecrecy.getOrDefault(false, List.of()), Property::expression);
         c.setEach("secret-headers", bySecrecy.getOrDefault(true, List.of()), Property::secret);

@@ -54,7 +54,7 @@ final class PoolTypes {
         c.property("Hadoop Configuration Resources", "hadoop-config-resources", "hive-config-resources")
                 .notApplied("the URL must say all that the driver needs.");
         tuning(c);
-        List<Property> secrets = c.dynamic(SENSITIVE);
+        List<Property> secrets = c.dynamicOrSensitive(SENSITIVE);
         List<Property> all =
                 Stream.concat(secrets.stream(), c.dynamic("").stream()).toList();
         c.setEach("properties", all, property -> secrets.contains(property) ? property.secret() : forDriver(property));

@@ -19,7 +19,7 @@ final class ScriptTypes {
         c.property("Script Engine", "Script Language").orElse("Groovy").oneOf("Groovy");
         source(c);
         c.property("Module Directory").atStart().toList("modules");
-        c.setEach("properties", c.dynamic(""), Property::expression);
+        c.setEach("properties", c.dynamicOrSensitive(""), Property::expression);
     }
 
     private static void groovyScript(Component c) {
@@ -36,7 +36,7 @@ final class ScriptTypes {
         for (String prefix : List.of("RecordReader.", "RecordWriter.")) {
             c.refuseAll(prefix, "A script reads and writes content.");
         }
-        c.setEach("properties", c.dynamic(""), Property::expression);
+        c.setEach("properties", c.dynamicOrSensitive(""), Property::expression);
     }
 
     private static void source(Component c) {

@@ -55,6 +55,8 @@ final class Rejection extends RuntimeException {
 
     private void send(HttpExchange exchange, Context context) throws IOException {
         context.count("refused", 1);
+        // The server drops a connection whose request was not read to its end, so the sender must not use it again.
+        exchange.getResponseHeaders().set("Connection", "close");
         exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
         exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
         byte[] text = (getMessage() + "\n").getBytes(UTF_8);

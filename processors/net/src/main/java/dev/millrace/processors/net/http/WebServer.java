@@ -32,6 +32,8 @@ final class WebServer implements Server {
         // That server has no other way to be told these. Without the first, a stalled sender keeps its thread for ever.
         System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+        // Closing with bytes unread resets the connection, and the sender would never see why it was refused.
+        System.getProperties().putIfAbsent("sun.net.httpserver.drainAmount", String.valueOf(16 << 20));
     }
 
     private final HttpServer server;

@@ -11,7 +11,6 @@ import dev.millrace.api.Source;
 import dev.millrace.api.Task;
 import dev.millrace.api.Transaction;
 import dev.millrace.api.UnavailableException;
-import dev.millrace.api.Workspace;
 import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
@@ -22,25 +21,19 @@ import dev.millrace.api.settings.Min;
 import dev.millrace.api.settings.Secret;
 import dev.millrace.processors.net.Tls;
 import dev.millrace.processors.net.http.HeaderLines;
+import dev.millrace.processors.net.invoke.Call.Down;
 import dev.millrace.processors.net.listen.Intake;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.zip.ZipException;
-import org.apache.hc.client5.http.ClientProtocolException;
-import org.apache.hc.core5.http.MessageConstraintException;
 import org.jspecify.annotations.Nullable;
 
 @Processor(
@@ -227,7 +220,7 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
         try (Transaction transaction = context.begin()) {
             for (FlowFile input : transaction.take(1, Long.MAX_VALUE)) {
                 try {
-                    invoke(input, false, transaction);
+                    new Call(settings, context, client(), transaction).make(input, false);
                 } catch (DataException e) {
                     fail(input, e, transaction);
                 } catch (Down e) {
@@ -252,8 +245,8 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
             return Poll.SOON;
         }
         try (Transaction transaction = context.begin()) {
-            boolean succeeded =
-                    invoke(transaction.create(Intake.newFile(), transaction.content(new byte[0])), true, transaction);
+            FlowFile standIn = transaction.create(Intake.newFile(), transaction.content(new byte[0]));
+            boolean succeeded = new Call(settings, context, client(), transaction).make(standIn, true);
             transaction.commit();
             if (succeeded) {
                 return Poll.DONE;
@@ -322,101 +315,5 @@ public final class InvokeHTTP implements Task, Source, Connectable, AutoCloseabl
                 "invokehttp.java.exception.class", cause.getClass().getName(),
                 "invokehttp.java.exception.message", String.valueOf(cause.getMessage()));
         transaction.fail(input.with(attributes), String.valueOf(error.getMessage()));
-    }
-
-    /**
-     * Says whether the status was one of success.
-     *
-     * @param fired whether the input only stands in for one, as there is none
-     */
-    private boolean invoke(FlowFile input, boolean fired, Transaction transaction) throws IOException, Down {
-        String written = Address.evaluate(settings, Expression.Scope.of(input));
-        URI url = Address.parse(written);
-        Optional<String> attribute = settings.responseAttribute().map(name -> name.evaluate(input));
-        String prefix =
-                settings.headerPrefix().map(text -> text.evaluate(input)).orElse("");
-        long began = System.nanoTime();
-        Answer answer = call(input, url, transaction);
-        FlowFile request = input.with(Map.of(
-                "invokehttp.status.code", Integer.toString(answer.status()),
-                "invokehttp.status.message", answer.reason(),
-                "invokehttp.request.url", written,
-                "invokehttp.response.url", answer.url().toString(),
-                "invokehttp.request.duration", Long.toString(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began)),
-                "invokehttp.tx.id", UUID.randomUUID().toString()));
-        if (settings.headersToInput()) {
-            request = request.with(answer.headerAttributes(prefix));
-        }
-        if (settings.alwaysRespond() || (answer.isSuccess() && attribute.isEmpty())) {
-            respond(request, fired, url, answer, transaction);
-        }
-        if (fired && attribute.isEmpty()) {
-            if (!answer.isSuccess()) {
-                context.log().warn(refusal(url, answer));
-            }
-            return answer.isSuccess();
-        }
-        if (!settings.ignoreBody() && (attribute.isPresent() || !answer.isSuccess())) {
-            request = request.with(
-                    attribute.orElse("invokehttp.response.body"), answer.text(settings.maxAttributeSize()));
-        }
-        transaction.sent(request, Address.withoutQuery(url));
-        if (answer.isSuccess()) {
-            transaction.route(request, "original");
-        } else {
-            transaction.route(
-                    request.with(Workspace.FAILURE_CAUSE, refusal(url, answer)),
-                    answer.status() / 100 == 5 ? RETRY : NO_RETRY);
-        }
-        return answer.isSuccess();
-    }
-
-    private Answer call(FlowFile input, URI url, Transaction transaction) throws Down {
-        try {
-            Outgoing outgoing = new Outgoing(settings, Expression.Scope.of(input), input.content());
-            Answer answer = client().call(outgoing.to(url, context.clock().instant()), url, transaction);
-            if (answer.isOutage() && settings.whenDown() == Outage.WAIT) {
-                throw new Down(refusal(url, answer), null);
-            }
-            return answer;
-        } catch (ClientProtocolException | ZipException | MessageConstraintException e) {
-            throw new DataException(
-                    "The answer of " + Address.withoutQuery(url) + " is faulty: " + e.getMessage() + ".", e);
-        } catch (IOException e) {
-            throw new Down("There is no answer from " + Address.withoutQuery(url) + ": " + e.getMessage() + ".", e);
-        }
-    }
-
-    private void respond(FlowFile request, boolean fired, URI url, Answer answer, Transaction transaction) {
-        Map<String, String> attributes = new HashMap<>(request.attributes());
-        attributes.putAll(answer.headerAttributes(""));
-        Optional.ofNullable(answer.headers().get("Content-Type"))
-                .filter(type -> !settings.ignoreBody())
-                .ifPresent(type -> attributes.put("mime.type", type));
-        if (settings.filenameFromUrl()
-                && method(settings.method().evaluate(request)).equals("GET")) {
-            Stream.of(url.getRawPath().split("/"))
-                    .reduce((first, last) -> last)
-                    .filter(name -> !name.matches("\\.{0,2}"))
-                    .ifPresent(name -> attributes.put("filename", name));
-        }
-        FlowFile response = fired
-                ? transaction.create(attributes, answer.body())
-                : transaction.fork(request, answer.body()).with(attributes);
-        transaction.received(response, Address.withoutQuery(url));
-        transaction.route(response, "response");
-    }
-
-    private static String refusal(URI url, Answer answer) {
-        return Address.withoutQuery(url) + " answered " + (answer.status() + " " + answer.reason()).strip() + ".";
-    }
-
-    /** The server cannot be reached, or cannot serve just now. */
-    private static final class Down extends Exception {
-        private static final long serialVersionUID = 1;
-
-        Down(String message, @Nullable Throwable cause) {
-            super(message, cause);
-        }
     }
 }
