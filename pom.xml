@@ -58,6 +58,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Tests read this: true runs the crash and scale tests at their full counts. -->
     <millrace.long>false</millrace.long>
+    <!-- Tests with the tag "long" have no short form. -->
+    <excludedGroups>long</excludedGroups>
     <test.jvm.options>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.options>
     <hadoop.version>3.5.0</hadoop.version>
     <hive.version>4.0.1</hive.version>
@@ -314,6 +316,7 @@
       <id>long</id>
       <properties>
         <millrace.long>true</millrace.long>
+        <excludedGroups />
       </properties>
     </profile>
   </profiles>

@@ -92,6 +92,10 @@ public final class Millrace {
             this.err = err;
         }
 
+        public long pid() {
+            return process.pid();
+        }
+
         /** Its standard output and error so far. */
         public String log() {
             return read(out) + read(err);

@@ -166,11 +166,7 @@ final class Episode implements AutoCloseable {
     }
 
     private void writeFlow() throws IOException {
-        StringBuilder yaml = new StringBuilder("groups:\n");
-        for (int index = 0; index < jobs.size(); index++) {
-            yaml.append("  job%d:\n    parameters: {out: '%s'}\n    processors:\n".formatted(index, outOf(index)))
-                    .append(jobs.get(index).processors(edition).indent(6));
-        }
+        String yaml = Job.flowOf(jobs, this::outOf, edition);
         Files.move(Files.writeString(folder.resolve("draft"), yaml), folder.resolve("flow.yaml"), ATOMIC_MOVE);
     }
 }
