@@ -137,6 +137,13 @@ public final class Millrace {
             return awaitEnd();
         }
 
+        /** Sends a signal by its name, such as STOP or CONT. */
+        public void signal(String name) throws IOException, InterruptedException {
+            if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor() != 0) {
+                throw new IOException("The signal " + name + " was not delivered.");
+            }
+        }
+
         /** Sends SIGKILL. */
         public void kill() {
             List<ProcessHandle> children = process.descendants().toList();

@@ -41,6 +41,11 @@ public interface Context {
     /** Whether anything takes the FlowFiles routed there, so that work for nobody can be left out. */
     boolean isWired(String relationship);
 
+    /** Whether another node of a cluster may have delivered this processor's input already, in whole or in part. */
+    default boolean inputMayRepeat() {
+        return false;
+    }
+
     /** Whether the flow is stopping. A long call checks this and returns early. */
     boolean isStopping();
 

@@ -23,4 +23,13 @@ public @interface Processor {
 
     /** Whether a {@link Task} touches nothing outside the flow, as a step does not, so that a flow's tests run it. */
     boolean inside() default false;
+
+    /** Whether a {@link Source} runs on one node of a cluster unless the flow says otherwise. */
+    boolean oneNode() default false;
+
+    /**
+     * Whether it only reads, so that another node of a cluster may do its work again. A step, and a sink that writes each
+     * key once, need not say so. Settings may decide: see {@code Redoable}.
+     */
+    boolean redoable() default false;
 }

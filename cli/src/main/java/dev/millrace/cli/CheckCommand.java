@@ -7,6 +7,7 @@ import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.model.Problem;
 import dev.millrace.flow.plan.PathGuarantee;
+import dev.millrace.flow.plan.Spread;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,10 +26,15 @@ final class CheckCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Prints a list with one object for each file.")
     boolean json;
 
+    @Option(
+            names = "--in-cluster",
+            description = "Also says what a cluster does when it loses a node. A balanced connection implies this.")
+    boolean inCluster;
+
     @Mixin
     final FlowOptions flow = new FlowOptions();
 
-    private record Report(String file, boolean ok, List<Finding> problems, List<String> guarantees) {}
+    private record Report(String file, boolean ok, List<Finding> problems, List<String> guarantees, List<String> cluster) {}
 
     private record Finding(String severity, int line, int column, String message) {
         static Finding of(Problem problem) {
@@ -52,7 +58,12 @@ final class CheckCommand implements Callable<Integer> {
                     loaded.problems().stream().map(Finding::of).toList(),
                     loaded.plan().map(PathGuarantee::of).orElse(List.of()).stream()
                             .map(Object::toString)
-                            .toList());
+                            .toList(),
+                    loaded.plan()
+                            .filter(plan -> inCluster
+                                    || plan.connections().stream().anyMatch(each -> each.balance().isPresent()))
+                            .map(plan -> new Spread(plan).describe())
+                            .orElse(List.of()));
             reports.add(report);
             if (!json) {
                 print(loaded, report);
@@ -72,5 +83,9 @@ final class CheckCommand implements Callable<Integer> {
                 .count();
         Console.OUT.print(report.file() + ": " + (report.ok() ? "ok" : Figures.count(errors, "error")));
         report.guarantees().forEach(guarantee -> Console.OUT.print("  " + guarantee));
+        if (!report.cluster().isEmpty()) {
+            Console.OUT.print("  In a cluster:");
+            report.cluster().forEach(line -> Console.OUT.print("    " + line));
+        }
     }
 }

@@ -38,9 +38,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Runs one flow on one storage, and offers all that can be asked of it or done to it. */
 public final class Engine implements AutoCloseable {
+    private static final Duration HANDOVER_RECHECK = Duration.ofMillis(200);
+
     private final Storage storage;
     private final Environment environment;
     private final Log log;
@@ -110,15 +113,16 @@ public final class Engine implements AutoCloseable {
 
     /** A live view of a processor's positions, watermarks and intents. */
     public NavigableMap<String, String> state(String path) {
-        Switches.require(plan(), path);
-        return flow().repository().state().of(path, StateKey.Table.PROCESSOR);
+        return flow().sharedState(Switches.require(plan(), path))
+                .orElseGet(() -> flow().repository().state().of(path, StateKey.Table.PROCESSOR));
     }
 
     /** Removes those of a stopped processor, and returns how many values there were. */
     public int clearState(String path) {
         int count = supervisor.exclusively(() -> {
             supervisor.switches().requireStopped(path, "clear its state");
-            return edits().clear(path, StateKey.Table.PROCESSOR);
+            int shared = flow().clearSharedState(Switches.require(plan(), path));
+            return Math.max(shared, edits().clear(path, StateKey.Table.PROCESSOR));
         });
         log.info("Cleared the state of '" + path + "'.");
         return count;
@@ -165,6 +169,33 @@ public final class Engine implements AutoCloseable {
         ProcessorPlan processor = Switches.require(plan(), path);
         relationship.ifPresent(name -> Switches.require(processor, name));
         return flow().tap(path, relationship, count, maxBytes, patience);
+    }
+
+    /**
+     * Stops all intake, gives this node's roles to the others, finishes what is queued and closes open files. Intake
+     * stays off until {@link #undrain()} or a restart.
+     *
+     * @return what the node still has, in sentences: nothing if its data folder is no longer needed
+     */
+    public List<String> drain(Duration patience) {
+        supervisor.handOver(true);
+        long deadline = System.nanoTime() + patience.toNanos();
+        List<String> left;
+        do {
+            left = flow().awaitHandover(HANDOVER_RECHECK);
+        } while (!left.isEmpty()
+                && isDraining()
+                && deadline - System.nanoTime() > 0
+                && !Thread.currentThread().isInterrupted());
+        return Stream.concat(left.stream(), flow().keptFailures().stream()).toList();
+    }
+
+    public void undrain() {
+        supervisor.handOver(false);
+    }
+
+    public boolean isDraining() {
+        return supervisor.isHandingOver();
     }
 
     /** Runs an action when the engine has ended, on the thread that ends it. */

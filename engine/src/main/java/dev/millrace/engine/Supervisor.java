@@ -44,6 +44,7 @@ final class Supervisor {
     /** Completes when {@link #flow} has been replaced. */
     private volatile CompletableFuture<Void> replaced = new CompletableFuture<>();
 
+    private volatile boolean handingOver;
     private boolean running = true;
     private boolean closed;
     private Duration pause = FIRST_PAUSE;
@@ -90,6 +91,16 @@ final class Supervisor {
                 var unused = flow.endOf(run).thenRun(() -> inBackground("run-once", () -> endRun(run)));
             }
         }
+    }
+
+    synchronized void handOver(boolean on) {
+        requireRunning();
+        handingOver = on;
+        flow.handOver(on);
+    }
+
+    boolean isHandingOver() {
+        return handingOver && !ended.isDone();
     }
 
     boolean runUntilIdle() throws InterruptedException {
@@ -210,6 +221,7 @@ final class Supervisor {
             log.error(e.getMessage() + " This is tried again.");
             return;
         }
+        flow.handOver(handingOver);
         running = true;
         log.info("The data folder works again.");
         CompletableFuture<Void> waiting = replaced;

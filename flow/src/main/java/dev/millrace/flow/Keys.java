@@ -4,7 +4,9 @@ import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
+import dev.millrace.api.settings.Max;
 import dev.millrace.api.settings.Min;
+import dev.millrace.flow.plan.Balance;
 import dev.millrace.flow.plan.Queueing;
 import dev.millrace.flow.schedule.Cron;
 import dev.millrace.flow.schedule.CronExpression;
@@ -47,7 +49,11 @@ public final class Keys {
             boolean disabled,
 
             @Doc("The name or path that the processor had before, whose queues and state it takes over.")
-            Optional<String> was)
+            Optional<String> was,
+
+            @Doc("Where a source runs in a cluster: on `one-node` at a time, with its state shared, or on `every-node`."
+                    + " By default, those that read a folder or query a database run on one.")
+            Optional<RunOn> runOn)
             implements Checked {
         @Override
         public void check(Findings findings) {
@@ -69,6 +75,12 @@ public final class Keys {
         ZoneId zone() {
             return timeZone.orElseGet(ZoneId::systemDefault);
         }
+    }
+
+    /** Where a source runs in a cluster. */
+    public enum RunOn {
+        ONE_NODE,
+        EVERY_NODE
     }
 
     /** The keys of {@code retry}. */
@@ -108,5 +120,47 @@ public final class Keys {
             List<Queueing.Order> order,
 
             @Doc("A queued FlowFile that was made longer ago than this is dropped.") @Min("1ms")
-            Optional<Duration> expireAfter) {}
+            Optional<Duration> expireAfter,
+
+            @Doc("Which node of a cluster gets a FlowFile: this one (`none`), each in turn (`round-robin`), the one that"
+                    + " has its key (`by-attribute`), or a `single-node`.")
+            @Default("none")
+            Balance.Strategy balance,
+
+            @Doc("The attribute that is the key of `by-attribute`. FlowFiles with one value keep their order.")
+            Optional<String> attribute,
+
+            @Doc("Whether a balanced connection compresses what it sends.") @Default("false")
+            boolean compress,
+
+            @Doc("The most nodes that can share a balanced connection. By default, 12. It can be raised, not lowered.")
+            @Min("1")
+            @Max("1000")
+            Optional<Integer> partitions)
+            implements Checked {
+        @Override
+        public void check(Findings findings) {
+            if (balance == Balance.Strategy.BY_ATTRIBUTE && attribute.orElse("").isEmpty()) {
+                findings.error("balance", "'by-attribute' needs a key. Add 'attribute:' with an attribute's name.");
+            }
+            if (balance != Balance.Strategy.BY_ATTRIBUTE && attribute.isPresent()) {
+                findings.error("attribute", "'attribute' belongs to 'balance: by-attribute'. Add that, or remove it.");
+            }
+            if (balance == Balance.Strategy.NONE && compress) {
+                findings.error("compress", "'compress' belongs to 'balance', which is not given. Remove it.");
+            }
+            if (partitions.isPresent() && (balance == Balance.Strategy.NONE || balance == Balance.Strategy.SINGLE_NODE)) {
+                findings.error("partitions", "'partitions' belongs to 'round-robin' and 'by-attribute'. Remove it.");
+            }
+            if (balance != Balance.Strategy.NONE && share.isPresent()) {
+                findings.error("balance", "A shared queue cannot be balanced. Remove 'balance' or 'share'.");
+            }
+        }
+
+        Optional<Balance> balancing() {
+            int count = balance == Balance.Strategy.SINGLE_NODE ? 1 : partitions.orElse(Balance.USUAL_PARTITIONS);
+            return Optional.of(new Balance(balance, attribute.orElse(""), compress, count))
+                    .filter(any -> balance != Balance.Strategy.NONE);
+        }
+    }
 }

@@ -2,13 +2,16 @@ package dev.millrace.flow;
 
 import dev.millrace.api.Guarantee;
 import dev.millrace.api.Source;
+import dev.millrace.api.Step;
 import dev.millrace.api.settings.Guaranteed;
+import dev.millrace.api.settings.Redoable;
 import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Definition;
+import dev.millrace.flow.plan.InCluster;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ProcessorPlan;
 import dev.millrace.flow.plan.Retry;
@@ -47,6 +50,7 @@ final class Planner {
             Duration.ZERO,
             Optional.empty(),
             false,
+            Optional.empty(),
             Optional.empty());
 
     private final Problems problems;
@@ -173,8 +177,21 @@ final class Planner {
                 keys.penalty(),
                 keys.maxTasks().orElse(Integer.MAX_VALUE),
                 guarantee,
+                inCluster(draft, type, keys, guarantee),
                 keys.disabled(),
                 draft.definition());
+    }
+
+    private static InCluster inCluster(Draft draft, ComponentType type, Keys.Common keys, Guarantee guarantee) {
+        boolean oneNode = keys.runOn().map(Keys.RunOn.ONE_NODE::equals).orElse(type.processor().oneNode());
+        boolean redoable = draft.settings()
+                .map(Bound::sample)
+                .filter(Redoable.class::isInstance)
+                .map(settings -> ((Redoable) settings).isRedoable())
+                .orElse(type.processor().redoable()
+                        || guarantee == Guarantee.EACH_KEY_ONCE
+                        || (type.is(Step.class) && !draft.inputs().isEmpty()));
+        return new InCluster(oneNode && draft.inputs().isEmpty() && type.is(Source.class), redoable);
     }
 
     private Optional<String> inRenamedGroup(Draft draft) {

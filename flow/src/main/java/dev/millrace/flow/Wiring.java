@@ -7,6 +7,7 @@ import dev.millrace.flow.model.Location;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.model.Suggestions;
+import dev.millrace.flow.plan.Balance;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Queueing;
 import java.util.ArrayList;
@@ -73,6 +74,7 @@ final class Wiring {
                                     keys.maxSize().bytes(),
                                     share(keys, to, place),
                                     new Queueing(keys.order(), keys.expireAfter()),
+                                    keys.balancing(),
                                     place)))
                     .orElse(false);
         }
@@ -86,6 +88,7 @@ final class Wiring {
                         ConnectionPlan.DEFAULT_MAX_BYTES,
                         Optional.empty(),
                         Queueing.PLAIN,
+                        Optional.empty(),
                         place))
                 .orElse(false);
     }
@@ -143,6 +146,7 @@ final class Wiring {
             long maxBytes,
             Optional<ConnectionPlan.Share> share,
             Queueing queueing,
+            Optional<Balance> balance,
             Location place) {
         Draft from = outlet.draft();
         if (outlet.relationship().isEmpty() && !from.knowsAllRelationships()) {
@@ -163,12 +167,19 @@ final class Wiring {
             problems.error(place, "'from' has '" + from.name() + "." + relationship + "' twice. Remove one.");
         }
         wired.computeIfAbsent(from.path(), path -> new HashSet<>()).add(relationship);
-        connections.add(new ConnectionPlan(from.path(), relationship, to.path(), maxCount, maxBytes, share, queueing));
+        connections.add(
+                new ConnectionPlan(from.path(), relationship, to.path(), maxCount, maxBytes, share, queueing, balance));
         return true;
     }
 
     private void checkInput(Draft draft, ComponentType type) {
         boolean fed = !draft.inputs().isEmpty();
+        if (fed && draft.keys().flatMap(Keys.Common::runOn).isPresent()) {
+            problems.error(
+                    draft.placeOf("run-on"),
+                    "'run-on' is for sources. A processor with input runs where its input is: to gather that on one"
+                            + " node, add 'balance: single-node' to its 'from'.");
+        }
         if (fed && !type.takesInput()) {
             problems.error(draft.placeOf("from"), type.name() + " is a source and takes no input. Remove 'from'.");
         } else if (draft.hasMistypedFrom()) {

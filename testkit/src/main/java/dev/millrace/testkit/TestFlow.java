@@ -7,6 +7,7 @@ import dev.millrace.engine.Engine;
 import dev.millrace.engine.StoredData;
 import dev.millrace.engine.backfill.BackfillReport;
 import dev.millrace.engine.backfill.Backfills;
+import dev.millrace.engine.cluster.Cluster;
 import dev.millrace.engine.provenance.StoredEvent;
 import dev.millrace.engine.run.Changes;
 import dev.millrace.engine.run.Environment;
@@ -59,6 +60,7 @@ public final class TestFlow implements AutoCloseable {
     private Optional<String> agent = Optional.empty();
     private Clock clock = Clock.systemDefaultZone();
     private boolean fusing = true;
+    private Cluster cluster = Cluster.LOCAL;
     private StorageSettings storage = StorageSettings.DEFAULTS;
     private @Nullable DataFolder folder;
     private @Nullable Engine engine;
@@ -116,6 +118,12 @@ public final class TestFlow implements AutoCloseable {
             folder.configure(settings);
         }
         storage = settings;
+        return this;
+    }
+
+    /** Makes it a node of a cluster. */
+    public TestFlow in(Cluster value) {
+        cluster = value;
         return this;
     }
 
@@ -263,7 +271,7 @@ public final class TestFlow implements AutoCloseable {
                 new Environment(clock, path -> new RecordedLog(path, log), extensions, CORES, scheduled, fusing);
         DataFolder opened = DataFolder.open(data, storage);
         try {
-            engine = Engine.start(watched, opened, surroundings);
+            engine = Engine.start(watched, opened, surroundings.withCluster(cluster));
         } catch (RuntimeException e) {
             opened.close();
             throw e;

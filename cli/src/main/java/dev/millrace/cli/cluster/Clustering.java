@@ -3,6 +3,7 @@ package dev.millrace.cli.cluster;
 import dev.millrace.api.Log;
 import dev.millrace.cluster.ClusterLink;
 import dev.millrace.cluster.ClusterSettings;
+import dev.millrace.cluster.data.DataPlane;
 import dev.millrace.engine.run.Environment;
 import dev.millrace.flow.node.NodeSettings;
 import java.io.IOException;
@@ -11,9 +12,11 @@ import java.nio.file.Path;
 /** The parts of a node that is in a cluster, put together. A node that is alone never loads this class. */
 public final class Clustering implements AutoCloseable {
     private final ClusterLink link;
+    private final DataPlane dataPlane;
 
     private Clustering(ClusterLink link) {
         this.link = link;
+        this.dataPlane = new DataPlane(link);
     }
 
     /** The data folder must be locked already. */
@@ -26,7 +29,7 @@ public final class Clustering implements AutoCloseable {
 
     /** What the engine gets, given what it would get alone. */
     public Environment environment(Environment alone) {
-        return alone;
+        return alone.withCluster(dataPlane);
     }
 
     /** Call it after the engine has stopped. */

@@ -4,6 +4,7 @@ import dev.millrace.api.ContentWriter;
 import dev.millrace.api.LineBlock;
 import dev.millrace.engine.storage.StorageException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -45,6 +46,13 @@ public final class Scratch {
         BlockWriter writer = new BlockWriter(this);
         writer.write(bytes, 0, bytes.length);
         return writer.finish();
+    }
+
+    /** Content from what {@link Slices#openStored()} gave. */
+    public Slices read(InputStream stored, boolean framed) throws IOException {
+        BlockWriter writer = new BlockWriter(this);
+        stored.transferTo(writer);
+        return writer.finish(framed);
     }
 
     /** The same content in new bytes, so that it needs none of its segments. */

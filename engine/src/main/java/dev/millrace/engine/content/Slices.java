@@ -149,6 +149,11 @@ public final class Slices implements Content {
         return framed ? new BodiesInput(new LineCursor(this, Map.of(), null)) : input();
     }
 
+    /** The bytes as they are stored, with their framing. */
+    public InputStream openStored() {
+        return new PiecesInput(store, pieces);
+    }
+
     @Override
     public Lines lines(FlowFile owner) {
         return new LineCursor(this, owner.attributes(), owner);

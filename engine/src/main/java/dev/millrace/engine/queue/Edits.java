@@ -6,6 +6,7 @@ import dev.millrace.engine.provenance.EventCodec;
 import dev.millrace.engine.store.Commit;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.Item;
+import dev.millrace.engine.store.Loans;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.engine.store.StateKey;
@@ -43,7 +44,7 @@ public record Edits(Repository repository, Clock clock) {
             for (Item failed : items) {
                 Map<String, String> attributes = new HashMap<>(failed.attributes());
                 attributes.remove(Workspace.FAILURE_CAUSE);
-                Item item = failed.withOnly(attributes);
+                Item item = Loans.unlent(failed.withOnly(attributes));
                 commit.add(input, item);
                 events.add(new Event(Event.Type.ROUTE, path, item, failed.attributes(), List.of(), RETRIED));
             }

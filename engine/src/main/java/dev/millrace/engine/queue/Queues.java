@@ -7,6 +7,7 @@ import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.Entry;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
+import dev.millrace.engine.store.Siding;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public final class Queues {
         for (DurableQueue queue : repository.queues()) {
             QueueKind kind = kindOf(queue.name());
             List<QueueRef> refs = (kind == QueueKind.INPUT
-                            ? connections.getOrDefault(queue.name().as(QueueName.Kind.INPUT), List.of())
+                            ? connections.getOrDefault(connectionOf(queue), List.of())
                             : List.<ConnectionPlan>of())
                     .stream()
                             .map(each -> QueueRef.connection(each.from(), each.relationship(), each.to()))
@@ -113,8 +114,12 @@ public final class Queues {
                 .filter(queue -> kindOf(queue.name()) == ref.kind())
                 .filter(queue -> (ref.from().isEmpty() && queue.name().owner().equals(ref.path()))
                         || (ref.kind() == QueueKind.INPUT
-                                && connected.contains(queue.name().as(QueueName.Kind.INPUT))))
+                                && connected.contains(connectionOf(queue))))
                 .toList();
+    }
+
+    private static QueueName connectionOf(DurableQueue queue) {
+        return Siding.mainOf(queue.name().as(QueueName.Kind.INPUT));
     }
 
     private static QueueKind kindOf(QueueName name) {

@@ -10,6 +10,7 @@ import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Definition;
 import dev.millrace.flow.plan.Factory;
+import dev.millrace.flow.plan.InCluster;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ProcessorPlan;
 import dev.millrace.flow.plan.Retry;
@@ -156,6 +157,7 @@ final class Stage {
                 Duration.ZERO,
                 1,
                 Guarantee.EXACTLY_ONCE,
+                InCluster.PLAIN,
                 false,
                 Definition.NONE);
     }

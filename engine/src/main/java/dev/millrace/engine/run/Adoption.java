@@ -34,11 +34,13 @@ final class Adoption {
 
     private final Repository repository;
     private final Plan plan;
+    private final boolean clustered;
     private final Map<String, ProcessorPlan> current = new HashMap<>();
     private final Map<String, ProcessorPlan> heirs = new HashMap<>();
     private final Set<String> withInput = new HashSet<>();
 
-    private Adoption(Repository repository, Plan plan) {
+    private Adoption(Repository repository, Plan plan, Environment environment) {
+        this.clustered = environment.isClustered();
         this.repository = repository;
         this.plan = plan;
         plan.processors().forEach(processor -> current.put(processor.path(), processor));
@@ -54,8 +56,8 @@ final class Adoption {
         }
     }
 
-    static void adopt(Repository repository, Plan plan, String advice) {
-        Adoption adoption = new Adoption(repository, plan);
+    static void adopt(Repository repository, Plan plan, Environment environment, String advice) {
+        Adoption adoption = new Adoption(repository, plan, environment);
         Set<String> owners = new TreeSet<>(repository.state().owners());
         repository.queues().forEach(queue -> owners.add(queue.name().owner()));
         List<String> refusals = new ArrayList<>();
@@ -175,7 +177,14 @@ final class Adoption {
             if (source.isPresent() != notes.containsKey(StateKey.NO_INPUT)) {
                 commit.set(new StateKey(processor.path(), StateKey.Table.ENGINE, StateKey.NO_INPUT), source);
             }
+            if (notes.containsKey(SharedState.COPY) && !(clustered && processor.inCluster().oneNode())) {
+                commit.set(new StateKey(processor.path(), StateKey.Table.ENGINE, SharedState.COPY), Optional.empty());
+            }
             String type = processor.type().getSimpleName();
+            if (notes.containsKey(SharedState.COPY) && !type.equals(notes.get(TYPE))) {
+                repository.state().of(processor.path(), StateKey.Table.PROCESSOR).keySet().forEach(name ->
+                        commit.set(new StateKey(processor.path(), StateKey.Table.PROCESSOR, name), Optional.empty()));
+            }
             if (!type.equals(notes.get(TYPE))) {
                 commit.set(new StateKey(processor.path(), StateKey.Table.ENGINE, TYPE), Optional.of(type));
             }
@@ -186,8 +195,11 @@ final class Adoption {
         repository.awaitDurable();
     }
 
+    /** A copy of the cluster's state does not count, as nothing is lost with it. */
     private boolean hasState(String owner) {
-        return !repository.state().of(owner, StateKey.Table.PROCESSOR).isEmpty();
+        return clustered
+                ? SharedState.isUnshared(repository, owner)
+                : !repository.state().of(owner, StateKey.Table.PROCESSOR).isEmpty();
     }
 
     private long count(String owner, QueueName.Kind kind) {

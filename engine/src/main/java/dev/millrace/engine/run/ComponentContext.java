@@ -85,7 +85,8 @@ final class ComponentContext implements Context {
 
     @Override
     public boolean hasRoom() {
-        return worker().room() > 0 && !(worker() instanceof SourceNode source && source.shared.reserve.isReached());
+        return worker().room() > 0
+                && !(worker() instanceof SourceNode source && (shared.reserve.isReached() || !source.isAdmitted()));
     }
 
     @Override
@@ -94,8 +95,15 @@ final class ComponentContext implements Context {
     }
 
     @Override
+    public boolean inputMayRepeat() {
+        return shared.membership != null && shared.membership.repeats(path);
+    }
+
+    @Override
     public boolean isStopping() {
-        return (node instanceof SourceNode ? shared.isStopping() : shared.phase == Shared.Phase.STOPPING)
+        return (node instanceof SourceNode source
+                        ? shared.isStopping() || source.isAway()
+                        : shared.phase == Shared.Phase.STOPPING)
                 || (node != null && node.retiring);
     }
 

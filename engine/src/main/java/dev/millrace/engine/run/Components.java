@@ -66,6 +66,17 @@ final class Components {
             processors.put(node, part);
         }
         contexts.put(node, context);
+        if (node instanceof SourceNode source) {
+            source.maker = () -> remake(part, node);
+        }
+        return make(part, node.plan.factory(), context);
+    }
+
+    /** The new instance uses the services of the old, so none is closed in between. */
+    private Object remake(Part part, Node node) {
+        remove(part::equals).forEach(this::close);
+        ComponentContext context = new ComponentContext(shared, this, part, node.plan.path(), node.log, node);
+        contexts.replace(node, context);
         return make(part, node.plan.factory(), context);
     }
 

@@ -130,6 +130,7 @@ final class Difference {
         return one.type().equals(other.type())
                 && one.disabled() == other.disabled()
                 && one.definition().meansTheSameAs(other.definition())
+                && one.inCluster().equals(other.inCluster())
                 && one.kept().equals(other.kept())
                 && one.retry().equals(other.retry())
                 && one.penalty().equals(other.penalty())

@@ -2,6 +2,7 @@ package dev.millrace.engine.run;
 
 import dev.millrace.api.Backfill;
 import dev.millrace.api.Log;
+import dev.millrace.engine.cluster.Cluster;
 import java.time.Clock;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,7 +22,19 @@ public record Environment(
         int cores,
         boolean scheduled,
         boolean fusing,
-        Optional<Backfill> backfill) {
+        Optional<Backfill> backfill,
+        Cluster cluster) {
+    public Environment(
+            Clock clock,
+            Function<String, Log> logs,
+            ClassLoader extensions,
+            int cores,
+            boolean scheduled,
+            boolean fusing,
+            Optional<Backfill> backfill) {
+        this(clock, logs, extensions, cores, scheduled, fusing, backfill, Cluster.LOCAL);
+    }
+
     public Environment(
             Clock clock,
             Function<String, Log> logs,
@@ -30,6 +43,14 @@ public record Environment(
             boolean scheduled,
             boolean fusing) {
         this(clock, logs, extensions, cores, scheduled, fusing, Optional.empty());
+    }
+
+    public Environment withCluster(Cluster other) {
+        return new Environment(clock, logs, extensions, cores, scheduled, fusing, backfill, other);
+    }
+
+    public boolean isClustered() {
+        return !cluster.equals(Cluster.LOCAL);
     }
 
     public Log engineLog() {

@@ -6,6 +6,7 @@ import dev.millrace.flow.plan.Schedule;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * then: one that a crash cuts short runs again.
  */
 final class Firings {
-    private static final String LAST_FIRING = "last-firing";
+    static final String LAST_FIRING = "last-firing";
 
     private final Shared shared;
     private final boolean followed;
@@ -24,6 +25,7 @@ final class Firings {
     private Optional<Instant> next;
     private @Nullable Instant began;
     private boolean requested;
+    private Consumer<String> onRecorded = time -> {};
 
     /** In a single run the schedule is not followed, and there is one firing at once. */
     Firings(Shared shared, String path, Schedule schedule, boolean once) {
@@ -33,10 +35,24 @@ final class Firings {
         this.shared = shared;
         this.schedule = schedule;
         this.key = new StateKey(path, StateKey.Table.ENGINE, LAST_FIRING);
-        this.last = Optional.ofNullable(
-                        shared.repository.state().of(path, key.table()).get(LAST_FIRING))
-                .map(Instant::parse);
+        this.last = recorded(shared, key);
         this.next = schedule.next(last, started);
+    }
+
+    /**
+     * Goes on from the last firing of another node, and tells of each that is recorded from now on. The flow has been
+     * running meanwhile, so a firing that fell due during the move is not one that it missed.
+     */
+    void takeOver(Consumer<String> listener) {
+        onRecorded = listener;
+        began = null;
+        last = recorded(shared, key);
+        next = schedule.next(last, started);
+    }
+
+    /** Forgets a request, as another node fires. */
+    void withdraw() {
+        requested = false;
     }
 
     /** Follows another schedule from now on. A firing that is in progress goes on. */
@@ -90,6 +106,13 @@ final class Firings {
             Commit commit = shared.repository.begin(0);
             commit.set(key, last.map(Instant::toString));
             shared.repository.submit(commit);
+            onRecorded.accept(last.orElseThrow().toString());
         }
+    }
+
+    private static Optional<Instant> recorded(Shared shared, StateKey key) {
+        return Optional.ofNullable(
+                        shared.repository.state().of(key.owner(), key.table()).get(key.name()))
+                .map(Instant::parse);
     }
 }

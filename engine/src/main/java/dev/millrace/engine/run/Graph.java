@@ -5,6 +5,7 @@ import dev.millrace.api.Step;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.QueueRules;
+import dev.millrace.engine.store.Siding;
 import dev.millrace.flow.plan.ConnectionPlan;
 import dev.millrace.flow.plan.Plan;
 import dev.millrace.flow.plan.ProcessorPlan;
@@ -63,6 +64,10 @@ final class Graph {
         return Objects.requireNonNull(byPath.get(path));
     }
 
+    boolean has(String path) {
+        return byPath.containsKey(path);
+    }
+
     /** The link of a queue, which is made if need be. */
     Link link(QueueName name) {
         return links.computeIfAbsent(
@@ -95,14 +100,18 @@ final class Graph {
                 .map(DurableQueue::name)
                 .filter(name -> name.kind() == QueueName.Kind.INPUT || name.kind() == QueueName.Kind.PENALTY)
                 .filter(name -> region.contains(name.owner()) && all.containsKey(name.owner()))
+                .filter(name -> shared.membership == null || Siding.of(name).isEmpty())
                 .forEach(name -> attach(name.as(QueueName.Kind.INPUT)));
         sort(all.values(), region);
         nodes = List.copyOf(all.values());
+        if (shared.membership != null) {
+            shared.membership.follow();
+        }
         return made;
     }
 
     /** Lets a processor take from a queue that no connection feeds, such as that of retries or of a former connection. */
-    void attach(QueueName input) {
+    synchronized void attach(QueueName input) {
         Node owner = node(input.owner());
         Link link = link(input);
         if (!owner.inputs.contains(link)) {
@@ -147,6 +156,7 @@ final class Graph {
                     && fed.get(0).feeders.size() == 1
                     && fed.get(0).takers.size() == 1
                     && !fed.get(0).loopsBack
+                    && fed.get(0).outbox == null
                     && !fed.get(0).queue.expires()
                     && fed.get(0).feeders.get(0) instanceof StepNode leader
                     && !leader.plan.disabled()

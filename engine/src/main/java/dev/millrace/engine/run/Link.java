@@ -1,14 +1,21 @@
 package dev.millrace.engine.run;
 
 import dev.millrace.engine.store.DurableQueue;
+import dev.millrace.engine.store.Item;
+import dev.millrace.engine.store.QueueName;
+import dev.millrace.engine.store.Siding;
 import dev.millrace.flow.plan.ConnectionPlan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A connection at run time: its queue, its penalised FlowFiles, its limits, and the processors at its ends. */
 final class Link {
+    /** A FlowFile with this attribute is awaited by a caller of this node, and so stays here. */
+    private static final String OPEN_REQUEST = "http.context.identifier";
+
     final DurableQueue queue;
     final DurableQueue penalties;
 
@@ -26,6 +33,12 @@ final class Link {
 
     /** It is about to be removed, and has no room so that it can drain. */
     volatile boolean closing;
+
+    /** In a cluster, where FlowFiles wait before they reach the queue of this node or of another. */
+    volatile List<DurableQueue> sidings = List.of();
+
+    /** The siding that takes all FlowFiles, if the connection is balanced. */
+    volatile @Nullable QueueName outbox;
 
     private final PressureLog pressure = new PressureLog();
     private volatile int turn;
@@ -46,20 +59,38 @@ final class Link {
     }
 
     long count() {
-        return queue.count() + penalties.count();
+        return queue.count() + penalties.count() + inSidings(DurableQueue::count);
     }
 
     long bytes() {
-        return queue.bytes() + penalties.bytes();
+        return queue.bytes() + penalties.bytes() + inSidings(DurableQueue::bytes);
     }
 
-    /** How many more FlowFiles back pressure allows. */
+    /** The queue that a FlowFile which is routed here goes to. */
+    QueueName entrance(Item item) {
+        QueueName away = outbox;
+        return away == null || item.attributes().containsKey(OPEN_REQUEST) ? queue.name() : away;
+    }
+
+    /** The siding in which a FlowFile of a run-once source waits for its position to be published. */
+    QueueName staging(Item item, String source) {
+        return (entrance(item).equals(queue.name()) ? Siding.STAGED : Siding.SHIPPED).beside(queue.name(), source);
+    }
+
+    boolean hasStaged(String source) {
+        List<QueueName> own =
+                List.of(Siding.STAGED.beside(queue.name(), source), Siding.SHIPPED.beside(queue.name(), source));
+        return sidings.stream().anyMatch(siding -> siding.count() > 0 && own.contains(siding.name()));
+    }
+
+    /** How many more FlowFiles back pressure allows. What this node has received for itself holds back no sender. */
     long room() {
-        return closing || bytes() >= maxBytes ? 0 : Math.max(0, maxCount - count());
+        long count = outbox == null ? count() : inSidings(DurableQueue::count);
+        return closing || roomInBytes() == 0 ? 0 : Math.max(0, maxCount - count);
     }
 
     long roomInBytes() {
-        return Math.max(0, maxBytes - bytes());
+        return Math.max(0, maxBytes - (outbox == null ? bytes() : inSidings(DurableQueue::bytes)));
     }
 
     /** Whether a processor may take from here, which in a shared queue depends on those ahead of it. */
@@ -88,5 +119,10 @@ final class Link {
         Collections.rotate(inTurn, -turn);
         inTurn.forEach(taker -> taker.node().signal());
         feeders.forEach(Node::signal);
+    }
+
+    private long inSidings(ToLongFunction<DurableQueue> measure) {
+        List<DurableQueue> all = sidings;
+        return all.isEmpty() ? 0 : all.stream().mapToLong(measure).sum();
     }
 }

@@ -157,11 +157,16 @@ abstract class Node {
     /** Takes input, as far as a single run allows. */
     final List<Entry> take(long maxCount, long maxBytes, long newestCommit) {
         int count = (int) Math.min(maxCount, ration.get());
-        List<Entry> taken = shared.repository.take(openInputs(), count, maxBytes, newestCommit);
+        List<Entry> taken = sift(shared.repository.take(openInputs(), count, maxBytes, newestCommit));
         if (position.once().isPresent()) {
             ration.addAndGet(-taken.size());
         }
         return taken;
+    }
+
+    /** Drops those of the taken entries whose work has passed to another node, and returns the rest. */
+    final List<Entry> sift(List<Entry> taken) {
+        return shared.membership == null ? taken : shared.membership.sift(this, taken);
     }
 
     /** Whether work is left that needs only time, such as a back-off. */

@@ -1,12 +1,18 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.UnavailableException;
+import dev.millrace.engine.cluster.Lease;
+import dev.millrace.engine.cluster.Peers;
 import dev.millrace.engine.provenance.ProvenanceStore;
+import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.flow.plan.Plan;
+import dev.millrace.flow.plan.ProcessorPlan;
 import java.time.Duration;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,6 +47,9 @@ public final class RunningFlow {
         this.provenance = new ProvenanceStore(storage, repository, environment.clock(), environment.engineLog());
         this.upkeep = new Upkeep(storage, repository, provenance, environment.engineLog());
         this.graph = new Graph(shared, totals);
+        if (environment.isClustered()) {
+            shared.membership = new Membership(shared, graph);
+        }
     }
 
     /** Starts a flow, which then owns the repository. */
@@ -52,7 +61,7 @@ public final class RunningFlow {
             Function<String, Tally> totals) {
         RunningFlow flow;
         try {
-            Adoption.adopt(repository, setup.plan(), "");
+            Adoption.adopt(repository, setup.plan(), environment, "");
             flow = new RunningFlow(setup.plan(), storage, repository, environment, totals);
         } catch (RuntimeException e) {
             repository.close();
@@ -130,9 +139,48 @@ public final class RunningFlow {
         return shared.taps.await(path, relationship, count, maxBytes, patience);
     }
 
+    /** Stops or resumes all intake, and with it this node's share of the cluster's work. */
+    public void handOver(boolean on) {
+        shared.handingOver = on;
+        graph.nodes().forEach(Node::signal);
+    }
+
+    /** Gives a handover some time, and returns what it has not finished. */
+    public List<String> awaitHandover(Duration patience) {
+        boolean idle = shared.goals.await(() -> {}, () -> !shared.handingOver || (finishNext() && isHandedOver()), patience);
+        List<String> left = Handover.unfinished(shared);
+        return idle || !left.isEmpty() ? left : List.of("Some processors are still completing their work.");
+    }
+
+    /** The failures that this node keeps, in sentences. */
+    public List<String> keptFailures() {
+        return Handover.failures(shared);
+    }
+
+    /** The state of a run-once source in a cluster, unless this node has yet to bring its own. */
+    public Optional<NavigableMap<String, String>> sharedState(ProcessorPlan processor) {
+        return peersOf(processor)
+                .filter(any -> !SharedState.isUnshared(repository, processor.path()))
+                .map(peers -> SharedState.own(peers.state(processor.path())));
+    }
+
+    /** Clears it, and returns how many values there were. */
+    public int clearSharedState(ProcessorPlan processor) {
+        Optional<Peers> peers = peersOf(processor);
+        if (peers.isEmpty()) {
+            return 0;
+        }
+        try (Lease lease = peers.get().seize(processor.path())) {
+            SharedState.clear(lease);
+            return SharedState.own(lease.state()).size();
+        } catch (UnavailableException e) {
+            throw new RefusedException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
     /** Stops the sources, gives the queues a moment to empty, and lets every processor close what it has open. */
     public void stop() {
-        shared.goals.await(() -> enter(Shared.Phase.DRAINING), this::isQuiet, DRAIN_TIME);
+        shared.goals.await(() -> enter(Shared.Phase.DRAINING), () -> isQuiet() && isSettled(), DRAIN_TIME);
         BooleanSupplier allStopped = () -> isQuiet() && workers().allMatch(WorkerNode::hasStopped);
         if (shared.goals.await(() -> enter(Shared.Phase.STOPPING), allStopped, STOP_TIME)) {
             provenance.catchUp();
@@ -142,6 +190,7 @@ public final class RunningFlow {
                     .warn("Some processors did not stop within " + STOP_TIME.toSeconds()
                             + " s. Nothing is lost: the next start completes their work.");
         }
+        Optional.ofNullable(shared.membership).ifPresent(Membership::close);
         halt();
     }
 
@@ -150,6 +199,7 @@ public final class RunningFlow {
         shared.phase = Shared.Phase.STOPPING;
         repository.refuseCommits();
         boolean ended = shared.dispatcher.halt(HALT_TIME);
+        Optional.ofNullable(shared.membership).ifPresent(Membership::close);
         components.close();
         provenance.close();
         upkeep.close();
@@ -206,6 +256,20 @@ public final class RunningFlow {
             shared.phase = phase;
         }
         graph.nodes().forEach(Node::look);
+    }
+
+    private Optional<Peers> peersOf(ProcessorPlan processor) {
+        return Optional.ofNullable(shared.membership)
+                .filter(any -> processor.inCluster().oneNode())
+                .map(Membership::peers);
+    }
+
+    private boolean isSettled() {
+        return shared.membership == null || shared.membership.isSettled();
+    }
+
+    private boolean isHandedOver() {
+        return Handover.unfinished(shared).isEmpty();
     }
 
     /** Whether nothing is running, and a second look finds nothing to start. */

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What all the processors of a running flow have in common. */
 final class Shared {
@@ -26,6 +27,13 @@ final class Shared {
     final Runnable settled;
 
     volatile Phase phase;
+
+    /** It is set before any processor is made, and only in a cluster. */
+    @Nullable
+    Membership membership;
+
+    /** Sources take nothing more, and the node gives its roles to others. */
+    volatile boolean handingOver;
 
     enum Phase {
         /** Sources follow their schedules. */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Reads the figures of a running flow, in time that grows only with its size. It never waits for the dispatcher. */
 final class Statuses {
@@ -50,20 +51,20 @@ final class Statuses {
                 QueueName queue = QueueName.of(plan);
                 from.node().outputs.getOrDefault(plan.relationship(), List.of()).stream()
                         .filter(link -> link.queue.name().equals(queue))
-                        .forEach(link -> connections.add(status(plan, link, from.totals(), to.totals())));
+                        .forEach(link -> connections.add(status(plan, link, to.node(), from.totals(), to.totals())));
             }
         }
         return new Snapshot(processors(), connections, components.readings(), storageFailing);
     }
 
-    private static ConnectionStatus status(ConnectionPlan plan, Link link, Tally feeder, Tally taker) {
+    private static ConnectionStatus status(ConnectionPlan plan, Link link, Node to, Tally feeder, Tally taker) {
         long now = System.currentTimeMillis();
         return new ConnectionStatus(
                 plan,
                 link.queue.name(),
                 feeder.out.getOrDefault(plan.relationship(), Volume.NONE),
                 taker.in.getOrDefault(link.queue.name(), Volume.NONE),
-                queued(link),
+                queued(link).plus(onItsWay(link, to)),
                 Duration.ofMillis(Math.max(0, now - link.queue.oldestMillis().orElse(now))),
                 link.fused != null,
                 link.loopsBack);
@@ -85,10 +86,29 @@ final class Statuses {
                 stored.getOrDefault(new QueueName(path, QueueName.Kind.BIN, ""), Volume.NONE),
                 stored.getOrDefault(QueueName.failures(path), Volume.NONE),
                 totals.counters,
-                components.reports(node),
+                reports(node),
                 node.room() == 0,
-                node.trouble.problem().map(node.plan.definition()::redact),
+                problem(node).map(node.plan.definition()::redact),
                 Optional.of(totals.lastCause).filter(cause -> !cause.isEmpty()).map(node.plan.definition()::redact));
+    }
+
+    private Map<String, String> reports(Node node) {
+        Keeper keeper = node instanceof SourceNode source ? source.keeper : null;
+        if (keeper == null) {
+            return components.reports(node);
+        }
+        Map<String, String> reports = new TreeMap<>(components.reports(node));
+        keeper.owner().ifPresent(owner -> reports.put("runs on", owner));
+        return reports;
+    }
+
+    private static Optional<String> problem(Node node) {
+        Membership membership = node.shared.membership;
+        return node.trouble.problem().or(() -> membership == null ? Optional.empty() : membership.problemOf(node));
+    }
+
+    private static Volume onItsWay(Link link, Node to) {
+        return to.shared.membership == null ? Volume.NONE : to.shared.membership.backlogHere(link);
     }
 
     private static Volume queued(Link link) {

@@ -54,7 +54,7 @@ final class StepCall extends ProcessorWorkspace implements Outputs {
     void deliver(Link link, Item item) {
         StepNode next = link.fused;
         if (next == null) {
-            work.commit.add(link.queue.name(), item);
+            work.commit.add(link.entrance(item), item);
         } else {
             run(next, work, link.queue.name(), item, 0);
         }

@@ -10,6 +10,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A transaction's own changes, laid over the committed state. */
 final class TransactionState implements State {
@@ -52,10 +53,13 @@ final class TransactionState implements State {
     }
 
     /** Leaves out what would change nothing, so that an idle poll that restates its position costs no sync. */
-    void addTo(Commit commit) {
+    void addTo(Commit commit, Tenure.@Nullable Page page) {
         changes.forEach((key, value) -> {
             if (!value.equals(Optional.ofNullable(committed.get(key)))) {
                 commit.set(new StateKey(owner, StateKey.Table.PROCESSOR, key), value);
+                if (page != null) {
+                    page.changes.put(SharedState.keyOf(key), value);
+                }
             }
         });
     }

@@ -8,6 +8,7 @@ import dev.millrace.flow.plan.ProcessorPlan;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.Collectors;
@@ -55,6 +56,7 @@ final class Transition {
     /** Starts a flow in which nothing has run. */
     void begin() {
         install(after, true);
+        Optional.ofNullable(shared.membership).ifPresent(Membership::join);
         release();
     }
 
@@ -88,7 +90,7 @@ final class Transition {
                             link.closing = true;
                         }
                     }
-                    return links.stream().allMatch(Transition::isDrained);
+                    return links.stream().allMatch(this::isDrained);
                 },
                 DRAIN_TIME);
         // A check that was under way when the time ran out must not close a link after it has been opened again.
@@ -100,15 +102,20 @@ final class Transition {
                 && link.takers.stream().allMatch(taker -> taker.node().isOutOfService());
     }
 
-    private static boolean isDrained(Link link) {
-        return link.count() == 0 && link.feeders.stream().noneMatch(Node::maySend);
+    /** What a connection holds on this node and, if it is balanced, between the nodes. */
+    private long count(Link link) {
+        return link.count() + (shared.membership == null ? 0 : shared.membership.backlog(link).count());
+    }
+
+    private boolean isDrained(Link link) {
+        return count(link) == 0 && link.feeders.stream().noneMatch(Node::maySend);
     }
 
     private void refuseIfHolding(Map<QueueName, ConnectionPlan> dropped) {
         String refusals = dropped.entrySet().stream()
-                .filter(entry -> graph.link(entry.getKey()).count() > 0)
+                .filter(entry -> count(graph.link(entry.getKey())) > 0)
                 .map(entry ->
-                        refusal(entry.getValue(), graph.link(entry.getKey()).count()))
+                        refusal(entry.getValue(), count(graph.link(entry.getKey()))))
                 .collect(Collectors.joining("\n"));
         if (!refusals.isEmpty()) {
             throw new RefusedException(refusals);
@@ -148,13 +155,15 @@ final class Transition {
         // Before the gates shut, since closing may wait for a thread that is about to commit.
         components.retire(leaving, after.plan().services());
         leaving.forEach(Node::fence);
-        List<Lock> gates =
-                staying.stream().<Lock>map(node -> node.gate.writeLock()).toList();
+        List<Lock> gates = Stream.concat(
+                        staying.stream().map(node -> node.gate.writeLock()),
+                        Stream.ofNullable(shared.membership).map(Membership::changing))
+                .toList();
         gates.forEach(Lock::lock);
         try {
             refuseIfHolding(dropped);
             refuseMovingTheBusy();
-            Adoption.adopt(shared.repository, after.plan(), Adoption.WHILE_RUNNING);
+            Adoption.adopt(shared.repository, after.plan(), shared.environment, Adoption.WHILE_RUNNING);
             install(after, true);
         } catch (RefusedException e) {
             undo();
@@ -180,7 +189,7 @@ final class Transition {
                         .filter(node -> difference.isMadeAnewOrGone(node.plan.path()))
                         .toList(),
                 undoing.services());
-        Adoption.adopt(shared.repository, undoing, Adoption.WHILE_RUNNING);
+        Adoption.adopt(shared.repository, undoing, shared.environment, Adoption.WHILE_RUNNING);
         install(before, false);
     }
 

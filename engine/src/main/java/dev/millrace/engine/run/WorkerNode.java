@@ -39,6 +39,9 @@ abstract class WorkerNode extends Node {
     private long pausedUntil = System.nanoTime();
     int running;
 
+    /** Whether a call is in progress, for threads other than the dispatcher's. */
+    private volatile boolean inCall;
+
     WorkerNode(Shared shared, ProcessorPlan plan, Position position, Tally totals) {
         super(shared, plan, position, totals);
     }
@@ -49,6 +52,51 @@ abstract class WorkerNode extends Node {
     /** Whether a failed call is the last of this run. */
     boolean givesUpOn(Throwable error) {
         return false;
+    }
+
+    /** Whether it is a run-once source that this node cannot run now. */
+    boolean isAway() {
+        return false;
+    }
+
+    /** Follows a source from node to node, and says whether its instance may be called. */
+    boolean settleIn() {
+        return true;
+    }
+
+    /** The spell on this node in which a run-once source's transactions commit. */
+    @Nullable
+    Tenure tenure() {
+        return null;
+    }
+
+    /** Replaces the instance by one that has not recovered, once no call is in progress. */
+    final void renew(Transaction.Action replacement, Runnable then) {
+        recovered = false;
+        finishRequested = false;
+        startAlone(
+                () -> {
+                    dispose();
+                    actions.clear();
+                    replacement.run();
+                },
+                () -> {
+                    ended(null);
+                    then.run();
+                });
+    }
+
+    /** Returns once all commits so far are safe to act on outside. */
+    final void awaitSafe() {
+        shared.repository.awaitDurable();
+        Tenure tenure = tenure();
+        if (tenure != null) {
+            tenure.awaitPublished();
+        }
+    }
+
+    final boolean isInCall() {
+        return inCall;
     }
 
     final boolean hasGivenUp() {
@@ -89,7 +137,7 @@ abstract class WorkerNode extends Node {
 
     /** Whether the processor has done anything since it last finished. */
     final boolean isUnfinished() {
-        return unfinished && !plan.disabled() && !gaveUp;
+        return unfinished && !plan.disabled() && !gaveUp && !isAway();
     }
 
     final void requestFinish() {
@@ -155,6 +203,8 @@ abstract class WorkerNode extends Node {
             startAlone(this::stop, () -> stopped = true);
         } else if (trouble.remainingNanos() > 0) {
             sleep(trouble.remainingNanos());
+        } else if (!settleIn()) {
+            return;
         } else if (!recovered) {
             startAlone(this::recover, () -> recovered = true);
         } else if (!actions.isEmpty()) {
@@ -224,6 +274,7 @@ abstract class WorkerNode extends Node {
 
     private void start(Transaction.Action call, Runnable then) {
         running++;
+        inCall = true;
         shared.dispatcher.workers().execute(() -> {
             calls.enter();
             totals.callBegan();
@@ -232,13 +283,14 @@ abstract class WorkerNode extends Node {
             calls.leave();
             shared.dispatcher.post(() -> {
                 running--;
+                inCall = running > 0;
                 exclusive = false;
                 if (error == null) {
                     then.run();
                 } else {
                     recovered = false;
                     unfinished = true;
-                    if (!retiring) {
+                    if (!retiring && !hasJustLostItsPlace()) {
                         ended(error);
                     }
                     gaveUp = actions.isEmpty() && givesUpOn(error);
@@ -248,6 +300,11 @@ abstract class WorkerNode extends Node {
                 shared.settled.run();
             });
         });
+    }
+
+    private boolean hasJustLostItsPlace() {
+        Tenure tenure = tenure();
+        return tenure != null && tenure.hasEnded();
     }
 
     private @Nullable Throwable attempt(Transaction.Action call) {
@@ -264,7 +321,7 @@ abstract class WorkerNode extends Node {
     }
 
     private void recover() throws Exception {
-        shared.repository.awaitDurable();
+        awaitSafe();
         runActions();
         worker().recover();
     }
@@ -278,11 +335,11 @@ abstract class WorkerNode extends Node {
     /** A processor whose last call failed is not asked to stop: its recovery at the next start does that work. */
     private void stop() {
         Throwable error = attempt(() -> {
-            if (recovered) {
-                shared.repository.awaitDurable();
+            if (recovered && !isAway()) {
+                awaitSafe();
                 runActions();
                 worker().stop();
-                shared.repository.awaitDurable();
+                awaitSafe();
                 runActions();
             }
         });

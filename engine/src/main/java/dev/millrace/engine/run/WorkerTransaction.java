@@ -7,9 +7,11 @@ import dev.millrace.api.Transaction;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.provenance.Event;
+import dev.millrace.engine.run.ProcessorStatus.Volume;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.Entry;
 import dev.millrace.engine.store.Item;
+import dev.millrace.engine.store.Loans;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.flow.plan.Retry;
@@ -24,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
 
 /** The engine's {@link Transaction}. Nothing that it does is seen by others until the commit. */
 final class WorkerTransaction extends ProcessorWorkspace implements Transaction {
@@ -38,11 +41,14 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     private final Set<UUID> decided = new HashSet<>();
     private final List<Action> actions = new ArrayList<>();
     private final List<Runnable> laterEvents = new ArrayList<>();
+    private final @Nullable Tenure tenure;
+    private Tenure.@Nullable Page page;
     private boolean ended;
 
     WorkerTransaction(WorkerNode worker) {
         super(worker, new Work(worker.shared, HEAP_BUDGET));
         this.worker = worker;
+        this.tenure = worker.tenure();
         this.gate = worker.gate.readLock();
         this.repository = worker.shared.repository;
         this.state = new TransactionState(repository.state(), worker.plan.path());
@@ -69,7 +75,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     public List<FlowFile> takeHeld(String bin, int maxCount) {
         requireOpen();
         requireInFlow();
-        List<FlowFile> held = accept(repository.takeDurable(bin(bin), maxCount));
+        List<FlowFile> held = accept(node.sift(repository.takeDurable(bin(bin), maxCount)));
         held.forEach(flowFile -> fates.accountFor(flowFile.id()));
         return held;
     }
@@ -98,6 +104,8 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     public FlowFile join(List<FlowFile> parents, Map<String, String> attributes, Content content) {
         Item first = (Item) parents.get(0);
         Item item = first.child(work.ids.next(), work.nowMillis(), content).withOnly(attributes);
+        // It must not be dropped with the lease of one parent, since it holds the data of all.
+        item = Loans.isRedone(item.origin()) ? Loans.unlent(item) : item;
         born(item, first, Event.Type.JOIN, parents.stream().map(FlowFile::id).toList());
         return item;
     }
@@ -184,9 +192,15 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     @Override
     public void commit() {
         gate.lock();
+        if (tenure != null) {
+            tenure.order.lock();
+        }
         try {
             commitInGate();
         } finally {
+            if (tenure != null) {
+                tenure.order.unlock();
+            }
             gate.unlock();
         }
     }
@@ -196,6 +210,11 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
         boolean changed;
         try {
             requireInFlow();
+            if (tenure != null) {
+                page = tenure.newPage();
+            } else if (worker.isAway()) {
+                throw Tenure.over();
+            }
             if (!decided.containsAll(taken.keySet())) {
                 throw new IllegalStateException(node.plan.type().getSimpleName()
                         + " took a FlowFile and did not route, drop, hold or penalise it.");
@@ -203,7 +222,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
             settle();
             fates.countEnds(work.tally(node));
             laterEvents.forEach(Runnable::run);
-            state.addTo(work.commit);
+            state.addTo(work.commit, page);
             work.prepare();
             changed = !work.commit.changesNothing();
             if (changed || !actions.isEmpty()) {
@@ -224,6 +243,9 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     public void commitAndWait() {
         commit();
         repository.awaitDurable();
+        if (tenure != null) {
+            tenure.awaitPublished();
+        }
     }
 
     @Override
@@ -248,7 +270,16 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
 
     @Override
     void deliver(Link link, Item item) {
-        work.commit.add(link.queue.name(), item);
+        if (tenure == null || page == null) {
+            work.commit.add(link.entrance(item), item);
+            return;
+        }
+        QueueName queue = tenure.redone ? link.entrance(item) : link.staging(item, node.plan.path());
+        work.commit.add(queue, item.withOrigin(Loans.origin(tenure.lease, page.first)));
+        page.volume = page.volume.plus(new Volume(1, item.content().size()));
+        if (!tenure.redone) {
+            page.staged.merge(queue, 1, Integer::sum);
+        }
     }
 
     boolean wasBegunOnThisThread() {
@@ -256,11 +287,16 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     }
 
     private void submit() {
-        if (!actions.isEmpty()) {
+        if (!actions.isEmpty() && page != null) {
+            page.afterwards.add(() -> worker.runWhenFree(actions));
+        } else if (!actions.isEmpty()) {
             work.commit.whenDurable(() -> worker.runWhenFree(actions));
         }
         repository.awaitRoom();
         work.submit();
+        if (tenure != null && page != null) {
+            tenure.write(page);
+        }
     }
 
     private List<FlowFile> accept(List<Entry> entries) {

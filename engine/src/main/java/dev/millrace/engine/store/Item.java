@@ -52,6 +52,10 @@ public record Item(
         return new Item(id, origin, createdMillis, lineageMillis, attributes, (Slices) other);
     }
 
+    public Item withOrigin(UUID other) {
+        return new Item(id, other, createdMillis, lineageMillis, attributes, content);
+    }
+
     /** A new FlowFile of the same lineage, with the same attributes. */
     public Item child(UUID childId, long nowMillis, Content childContent) {
         return new Item(childId, origin, nowMillis, lineageMillis, attributes, (Slices) childContent);

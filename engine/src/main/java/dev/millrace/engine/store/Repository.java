@@ -41,6 +41,7 @@ public final class Repository implements AutoCloseable {
     private final StateTables state = new StateTables();
     private final Map<QueueName, DurableQueue> queues = new HashMap<>();
     private volatile Consumer<Boolean> progress = provenanceWritten -> {};
+    private volatile Consumer<Commit> submitted = commit -> {};
     private volatile long lastCommit;
     private long lastSequence;
 
@@ -143,6 +144,7 @@ public final class Repository implements AutoCloseable {
             pending = apply(commit, lastCommit + 1);
             lastCommit = pending.number();
             committer.add(pending);
+            submitted.accept(commit);
         }
         pending.queues().forEach(DurableQueue::notifyListener);
     }
@@ -201,6 +203,11 @@ public final class Repository implements AutoCloseable {
     /** Sets what is called after each group of commits is durable, with whether it added to the outbox. */
     public void onProgress(Consumer<Boolean> listener) {
         progress = listener;
+    }
+
+    /** Sets what sees each commit as it takes effect, under the lock. */
+    void onSubmit(Consumer<Commit> listener) {
+        submitted = listener;
     }
 
     /** Completes when a write or sync has failed. The repository is then of no further use. */

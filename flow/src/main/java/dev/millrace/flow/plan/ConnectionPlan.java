@@ -10,7 +10,8 @@ public record ConnectionPlan(
         long maxCount,
         long maxBytes,
         Optional<Share> share,
-        Queueing queueing) {
+        Queueing queueing,
+        Optional<Balance> balance) {
     public static final long DEFAULT_MAX_COUNT = 10_000;
     public static final long DEFAULT_MAX_BYTES = 1L << 30;
 
@@ -20,7 +21,7 @@ public record ConnectionPlan(
 
     public ConnectionPlan(
             String from, String relationship, String to, long maxCount, long maxBytes, Optional<Share> share) {
-        this(from, relationship, to, maxCount, maxBytes, share, Queueing.PLAIN);
+        this(from, relationship, to, maxCount, maxBytes, share, Queueing.PLAIN, Optional.empty());
     }
 
     /**

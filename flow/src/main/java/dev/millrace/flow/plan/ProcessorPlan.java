@@ -31,6 +31,7 @@ public record ProcessorPlan(
         Duration penalty,
         int maxTasks,
         Guarantee guarantee,
+        InCluster inCluster,
         boolean disabled,
         Definition definition) {
     public ProcessorPlan withFactory(Factory other) {
@@ -118,6 +119,7 @@ public record ProcessorPlan(
                     from.penalty,
                     from.maxTasks,
                     from.guarantee,
+                    from.inCluster,
                     disabled,
                     from.definition);
         }

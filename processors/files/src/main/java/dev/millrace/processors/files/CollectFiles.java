@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what is new in log files. {@link Follower} does the work. */
-@Processor(every = "250ms")
+@Processor(every = "250ms", oneNode = true, redoable = true)
 @Doc("""
         Follows log files and sends the lines that are new, in blocks of up to about 1 MB, with LF endings and no byte \
         order mark. It never changes the files.

@@ -15,6 +15,7 @@ import dev.millrace.api.settings.Checked;
 import dev.millrace.api.settings.Default;
 import dev.millrace.api.settings.Doc;
 import dev.millrace.api.settings.Example;
+import dev.millrace.api.settings.Redoable;
 import dev.millrace.delivery.store.FileStores;
 import dev.millrace.delivery.store.HadoopAccess;
 import dev.millrace.delivery.store.PathTrials;
@@ -76,7 +77,12 @@ public final class FetchFile implements Task, Connectable {
             @Doc("If the name is taken there: add a number to it, replace that file, delete this one, or fail.")
             @Default("rename")
             MoveConflict moveConflict)
-            implements Checked, Backfilled {
+            implements Checked, Backfilled, Redoable {
+        @Override
+        public boolean isRedoable() {
+            return whenDone == WhenDone.KEEP;
+        }
+
         @Override
         public Part inBackfill() {
             return Part.reads("It leaves each file where it is.");

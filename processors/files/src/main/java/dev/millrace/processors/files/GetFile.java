@@ -38,7 +38,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes whole files from a folder. Each commits with the intent to delete it, which {@link Inbox} carries out. */
-@Processor
+@Processor(oneNode = true)
 @Doc("""
         Makes one FlowFile of each finished file in a folder, byte for byte, and deletes the file. It has the \
         attributes that ListFile gives. A file is finished when no process of this machine has it open for writing, \

@@ -35,7 +35,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Names the files of a folder. Each one's entry in the ledger commits with the FlowFile that names it. */
-@Processor
+@Processor(oneNode = true, redoable = true)
 @Doc("""
         Sends an empty FlowFile for each new or changed file in a folder, for FetchFile to read. Its attributes are \
         `filename`, `path`, `absolute.path`, `file.size` and `file.lastModifiedTime`.

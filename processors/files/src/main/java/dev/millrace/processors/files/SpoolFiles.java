@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariant: a file's entry in the ledger commits with the blocks that it covers, so after a crash reading goes on
  * exactly where the last durable block ended. Removing the file is left to {@link Inbox}.
  */
-@Processor
+@Processor(oneNode = true)
 @Doc("""
         Reads each finished text file that is dropped in a folder, then renames or deletes it. Lines leave in blocks of \
         about 1 MB, as UTF-8 with LF endings and no byte order mark. A gzip file is decompressed. Hidden files and \

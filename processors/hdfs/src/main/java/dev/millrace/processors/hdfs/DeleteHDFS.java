@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Deletes, and then commits. Nothing downstream can act before that commit, so a repeat after a crash is harmless. */
-@Processor(every = "1m")
+@Processor(every = "1m", oneNode = true)
 @Doc("""
         Deletes the files or directories that a path or glob names, for each FlowFile, or on its schedule if it has no \
         input. They do not go to HDFS's trash. A path that names nothing is a success. It sets `hdfs.filename`, \

@@ -24,7 +24,7 @@ import java.nio.file.AccessMode;
 import java.util.Map;
 
 /** Replaces a FlowFile's content by a file's. */
-@Processor
+@Processor(redoable = true)
 @Doc("""
         Replaces each FlowFile's content by that of a file in HDFS, which stays where it is. It sets `filename` and \
         `hadoop.file.url`. A file that is missing, denied or cannot be decompressed sends its FlowFile to `failure`. \

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Takes the files of a directory. {@link Arrivals} remembers which, and so which may be deleted. */
-@Processor(every = "10s")
+@Processor(every = "10s", oneNode = true)
 @Doc("""
         Reads each file in an HDFS directory into a FlowFile, oldest first, and then deletes it. The attributes are \
         `filename`, `path` (its directory inside `directory`, or `./`) and `hadoop.file.url`. A file waits until its \

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Names the files of a directory. {@link Arrivals} remembers which. */
-@Processor(every = "10s")
+@Processor(every = "10s", oneNode = true, redoable = true)
 @Doc("""
         Sends an empty FlowFile for each new or changed file in an HDFS directory, oldest first, for FetchHDFS to read. \
         Its attributes are `filename`, `path` (the directory), `hdfs.owner`, `hdfs.group`, `hdfs.lastModified`, \

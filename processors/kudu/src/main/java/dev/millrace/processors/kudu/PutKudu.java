@@ -134,7 +134,7 @@ public final class PutKudu implements Sink, Connectable {
         prepared = null;
         List<FlowFile> inputs = transaction.take(ATTEMPT_FLOWFILES, ATTEMPT_BYTES);
         if (!inputs.isEmpty()) {
-            Attempt attempt = newAttempt(Attempt.Kind.FIRST);
+            Attempt attempt = newAttempt(context.inputMayRepeat() ? Attempt.Kind.REPEATED : Attempt.Kind.FIRST);
             // While the table cannot even be opened, nothing is recorded, and so no duplicate is excused later.
             attempt.openNamedTable();
             inputs.forEach(input -> transaction.hold(input, BIN));

@@ -86,7 +86,9 @@ final class XmlFlows {
                 .text("backPressureObjectThreshold", "backPressureObjectThreshold", "maxWorkQueueSize")
                 .text("backPressureDataSizeThreshold", "backPressureDataSizeThreshold", "maxWorkQueueDataSize")
                 .text("flowFileExpiration", "flowFileExpiration")
-                .text("loadBalanceStrategy", "loadBalanceStrategy");
+                .text("loadBalanceStrategy", "loadBalanceStrategy")
+                .text("partitioningAttribute", "partitioningAttribute", "loadBalancePartitionAttribute")
+                .text("loadBalanceCompression", "loadBalanceCompression");
         for (String end : List.of("source", "destination")) {
             converted.result.put(
                     end,

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
 /** Finds what feeds each processor. Funnels and ports only pass FlowFiles on, so connections lead straight through them. */
 final class Connections {
     private static final String IN_ORDER = "FirstInFirstOutPrioritizer";
+    private static final String UNBALANCED = "DO_NOT_LOAD_BALANCE";
+    private static final Map<String, String> BALANCES =
+            Map.of("ROUND_ROBIN", "round-robin", "PARTITION_BY_ATTRIBUTE", "by-attribute", "SINGLE_NODE", "single-node");
     private static final Map<String, String> ORDERS = Map.of(
             "PriorityAttributePrioritizer", "priority",
             "OldestFlowFileFirstPrioritizer", "oldest-first",
@@ -31,10 +35,13 @@ final class Connections {
     /** One relationship that reaches a processor, with the most that any connection on its way may hold. */
     record Feed(Vertex from, String relationship, Limits limits, Location location) {}
 
-    /** @param expiry the age at which FlowFiles are dropped, or nothing */
-    record Limits(long count, long bytes, List<String> order, String expiry) {
+    /**
+     * @param expiry the age at which FlowFiles are dropped, or nothing
+     * @param balancing the keys that balance it, with their values
+     */
+    record Limits(long count, long bytes, List<String> order, String expiry, Map<String, String> balancing) {
         private static final Limits USUAL =
-                new Limits(ConnectionPlan.DEFAULT_MAX_COUNT, ConnectionPlan.DEFAULT_MAX_BYTES, List.of(), "");
+                new Limits(ConnectionPlan.DEFAULT_MAX_COUNT, ConnectionPlan.DEFAULT_MAX_BYTES, List.of(), "", Map.of());
 
         /** Data waits in the last connection of its way first, so that one decides its order and expiry. */
         private Limits behind(Limits earlier) {
@@ -42,7 +49,8 @@ final class Connections {
                     Math.max(count, earlier.count),
                     Math.max(bytes, earlier.bytes),
                     order.isEmpty() ? earlier.order : order,
-                    expiry);
+                    expiry,
+                    balancing.isEmpty() ? earlier.balancing : balancing);
         }
 
         /** One entry of {@code from}, in the short form if that says it all. */
@@ -63,6 +71,7 @@ final class Connections {
             if (!expiry.isEmpty()) {
                 entry.put("expire-after", expiry);
             }
+            balancing.forEach(entry::put);
             return entry.build();
         }
     }
@@ -172,11 +181,27 @@ final class Connections {
                                 + ", which Millrace does not implement. It has NiFi's own four. Remove it.");
             }
         }
-        if (!connection.text("loadBalanceStrategy", "DO_NOT_LOAD_BALANCE").equals("DO_NOT_LOAD_BALANCE")) {
-            problems.note(
+        String strategy = connection.text("loadBalanceStrategy", UNBALANCED);
+        if (!strategy.equals(UNBALANCED) && !BALANCES.containsKey(strategy)) {
+            problems.error(
                     connection.placeOf("loadBalanceStrategy"),
-                    subject + " has a 'Load Balance Strategy', which has no effect on one node.");
+                    subject + " has the 'Load Balance Strategy' " + strategy + ", which is none of NiFi's.");
         }
+    }
+
+    private static Map<String, String> balancing(Element connection) {
+        Map<String, String> keys = new LinkedHashMap<>();
+        String balance = BALANCES.get(connection.text("loadBalanceStrategy", UNBALANCED));
+        if (balance != null) {
+            keys.put("balance", balance);
+            if (balance.equals("by-attribute")) {
+                keys.put("attribute", connection.text("partitioningAttribute", ""));
+            }
+            if (connection.text("loadBalanceCompression", "").equals("COMPRESS_ATTRIBUTES_AND_CONTENT")) {
+                keys.put("compress", "true");
+            }
+        }
+        return keys;
     }
 
     /** The order of arrival leaves no ties, so a prioritiser behind it has no effect. */
@@ -204,7 +229,8 @@ final class Connections {
                     connection
                             .text("flowFileExpiration")
                             .filter(age -> !Schedules.isZero(age))
-                            .orElse(""));
+                            .orElse(""),
+                    balancing(connection));
         } catch (IllegalArgumentException e) {
             problems.error(
                     connection.placeOf("backPressureObjectThreshold"),

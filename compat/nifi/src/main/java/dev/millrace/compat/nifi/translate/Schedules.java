@@ -57,8 +57,16 @@ final class Schedules {
         if (!element.text("runDurationMillis", "0").equals("0")) {
             processor.supersede("Run Duration");
         }
-        if (element.text("executionNode", "").equals("PRIMARY")) {
-            processor.note(element.placeOf("executionNode"), "'Primary node' has no effect on one node.");
+        // Older flows say so in the scheduling strategy.
+        boolean primary = element.text("executionNode", "").equals("PRIMARY")
+                || element.text("schedulingStrategy", "").equals("PRIMARY_NODE_ONLY");
+        if (primary && hasInput) {
+            processor.note(
+                    element.placeOf("executionNode"),
+                    "it has input, so 'Primary node' is left out, and it runs wherever its input is. To gather that on"
+                            + " one node of a cluster, give its connection 'balance: single-node'.");
+        } else if (primary) {
+            body.put("run-on", "one-node", element.placeOf("executionNode"));
         }
     }
 

@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-@Processor(every = "1h")
+@Processor(every = "1h", oneNode = true)
 @Doc("Runs a query and writes its rows as Avro. " + Querying.BEHAVIOUR)
 @Example(title = "Export one day", yaml = """
         database: {type: ConnectionPool, url: "jdbc:postgresql://localhost/shop", user: etl}

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-@Processor(every = "10s")
+@Processor(every = "10s", oneNode = true, redoable = true)
 @Doc("Reads the new rows of a table, as records in any format. " + Polling.BEHAVIOUR)
 @Example(title = "Follow a table", yaml = """
         database: {type: ConnectionPool, url: "jdbc:postgresql://localhost/shop", user: etl}

@@ -1,0 +1,91 @@
+package dev.millrace.engine.run;
+
+import dev.millrace.engine.provenance.Event;
+import dev.millrace.engine.store.Commit;
+import dev.millrace.engine.store.DurableQueue;
+import dev.millrace.engine.store.Entry;
+import dev.millrace.engine.store.Item;
+import dev.millrace.engine.store.Loans;
+import dev.millrace.engine.store.Repository;
+import dev.millrace.engine.store.Siding;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Clears the sidings that a crash, a lost role or a change of the flow has left with nobody to empty them. */
+final class Sweeper extends Chore {
+    private static final Duration IDLE = Duration.ofSeconds(1);
+    private static final int BATCH = 1000;
+
+    private final Membership membership;
+    private final Repository repository;
+
+    Sweeper(Membership membership) {
+        super("sweeper", membership.shared.environment.engineLog());
+        this.membership = membership;
+        this.repository = membership.shared.repository;
+    }
+
+    @Override
+    Duration round() {
+        boolean swept = false;
+        for (DurableQueue queue : repository.queues()) {
+            Optional<Siding> siding = Siding.of(queue.name());
+            if (siding.isPresent()) {
+                swept |= siding.get() == Siding.OUTBOX ? sweepOutbox(queue) : sweepStaged(queue, siding.get());
+            }
+        }
+        trouble.succeeded();
+        return swept ? Duration.ZERO : IDLE;
+    }
+
+    private boolean sweepOutbox(DurableQueue outbox) {
+        return membership.steadily(() -> {
+            if (membership.isShipping(outbox.name())) {
+                return false;
+            }
+            List<Entry> entries = repository.takeDurable(outbox.name(), BATCH);
+            Work work = new Work(membership.shared, 0);
+            entries.forEach(work.commit::remove);
+            membership.forward(entries, work);
+            return !entries.isEmpty();
+        });
+    }
+
+    private boolean sweepStaged(DurableQueue queue, Siding siding) {
+        List<Long> head = new ArrayList<>();
+        queue.browse(entry -> !head.add(Loans.leaseOf(entry.item().origin())));
+        if (head.isEmpty() || membership.isInTenure(head.get(0))) {
+            return false;
+        }
+        long lease = head.get(0);
+        long published = membership.peers().receipts().stream()
+                .filter(receipt -> Loans.leaseOf(receipt) == lease)
+                .mapToLong(Loans::numberOf)
+                .max()
+                .orElse(0);
+        Work work = new Work(membership.shared, 0);
+        List<Entry> going = new ArrayList<>();
+        List<Entry> entries = repository.takeDurable(queue.name(), BATCH);
+        Commit others = repository.begin(0);
+        for (Entry entry : entries) {
+            Item item = entry.item();
+            if (Loans.leaseOf(item.origin()) != lease) {
+                others.remove(entry);
+                continue;
+            }
+            work.commit.remove(entry);
+            String path = queue.name().owner();
+            if (Loans.numberOf(item.origin()) > published) {
+                work.record(new Event(Event.Type.DROP, path, item, item.attributes(), List.of(), Membership.REDONE));
+            } else if (siding == Siding.STAGED) {
+                going.add(entry);
+            }
+        }
+        repository.rollback(others);
+        membership.forward(going, work);
+        repository.awaitDurable();
+        return !entries.isEmpty();
+    }
+}
