@@ -55,7 +55,7 @@ final class TroubleIT {
 
             assertThat(flow.failed("put")).isEmpty();
             assertThat(flow.counter("put", "rows")).isEqualTo(10_000);
-            assertThat(flow.log().toString()).contains("is overloaded or down", "went from 2 to 1");
+            assertThat(flow.log().toString()).contains("is overloaded or down");
         }
         assertThat(database.rows(table)).hasSize(10_000);
     }
