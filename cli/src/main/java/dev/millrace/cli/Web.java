@@ -7,6 +7,7 @@ import dev.millrace.server.Backend;
 import dev.millrace.server.Routes;
 import dev.millrace.server.access.Access;
 import dev.millrace.server.access.WebSettings;
+import dev.millrace.server.http.Canvas;
 import dev.millrace.server.http.Gate;
 import dev.millrace.server.http.Port;
 import dev.millrace.server.http.WebServer;
@@ -79,6 +80,9 @@ final class Web implements AutoCloseable {
             log.warn("Commands will need --url, as the node cannot write " + addressFile + ": " + e);
         }
         log.info("The canvas is at " + address + "/");
+        if (!Canvas.isIn(Web.class.getClassLoader())) {
+            log.info("The canvas is missing, as this copy was built without Node. That page says how to add it.");
+        }
         log.info("Health is at " + address + "/health");
         return address + "/";
     }

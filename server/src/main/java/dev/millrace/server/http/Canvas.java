@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Serves the canvas's files from the class path, under a policy that lets its page reach only this server. */
-final class Canvas {
+public final class Canvas {
     private static final String ROOT = "dev/millrace/ui/static";
     private static final String INDEX = "/index.html";
     private static final Pattern FILE = Pattern.compile("(/assets)?/[\\w-][\\w.-]*\\.\\w+");
@@ -37,6 +37,11 @@ final class Canvas {
 
     Canvas(ClassLoader resources) {
         this.resources = resources;
+    }
+
+    /** False in a copy of Millrace that was built without Node. */
+    public static boolean isIn(ClassLoader resources) {
+        return resources.getResource(ROOT + INDEX) != null;
     }
 
     /** Returns false if the canvas has no such file. */
