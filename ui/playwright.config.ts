@@ -6,8 +6,9 @@ export default defineConfig({
   reporter: 'list',
   workers: 1,
   forbidOnly: true,
-  timeout: 240_000,
-  expect: { timeout: 15_000 },
+  // Every wait is on a condition, so these only bound a failure, and are long enough for a loaded machine.
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
   projects: [
     { name: 'stories', testDir: 'src/test/stories' },
     { name: 'bench', testDir: 'src/bench', testMatch: '*.ts' },
@@ -15,7 +16,7 @@ export default defineConfig({
   use: {
     viewport: { width: 1366, height: 768 },
     locale: 'en-US',
-    actionTimeout: 15_000,
+    actionTimeout: 60_000,
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),

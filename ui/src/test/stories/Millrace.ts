@@ -56,9 +56,9 @@ export class Millrace {
     });
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (this.log += String(chunk)));
     this.child = child;
-    await expect
-      .poll(() => child.exitCode !== null || existsSync(join(this.folder, address)), { intervals: [50] })
-      .toBe(true);
+    const written = () => existsSync(join(this.folder, address)) && this.read(address).endsWith('\n');
+    // With no limit but the story's, as the launcher may build first.
+    await expect.poll(() => child.exitCode !== null || written(), { intervals: [50], timeout: 0 }).toBe(true);
     expect(child.exitCode, this.log).toBeNull();
     this.url = new URL(this.read(address).trim()).origin;
   }

@@ -55,9 +55,18 @@ test('build a flow from nothing and see its output', async ({ page }) => {
   await expect.poll(() => node.output('out')).toBe('ERROR disk\n');
   expect(node.read('flow.yaml')).toContain('# Keep this comment.');
 
+  await press(page, 'Stop');
+  await expect(figure(page, 'read')).toContainText('Stopped');
+  node.write('in/late.log', 'ERROR late\n');
+  await expect(async () => {
+    // A file is left alone while it may still be growing.
+    await press(page, 'Run once');
+    await expect.poll(() => node.output('out'), { timeout: 1000 }).toBe('ERROR disk\nERROR late\n');
+  }).toPass();
+
   await visit(page, 'Provenance');
   await field(page, 'Event').selectOption('Send');
-  const sent = page.getByRole('table', { name: 'Events' }).getByRole('row', { name: 'Send store' });
+  const sent = page.getByRole('table', { name: 'Events' }).getByRole('row', { name: 'Send store app.log' });
   await expect(async () => {
     await page.getByRole('search').getByRole('button').click();
     await expect(sent).toBeVisible({ timeout: 1000 });
