@@ -30,7 +30,6 @@ groups:
       parse:
         type: ConvertRecord
         from: follow
-        # A few lines have n/a for ms, and wait as failures. Add `null-text: n/a` to the reader, then retry them.
         reader:
           type: CSVReader
           schema: ts timestamp, path string, status int, ms int
@@ -57,3 +56,11 @@ groups:
         reader: {type: AvroReader}
         writer: {type: ParquetWriter}
         roll-age: 1m
+
+layout:
+  labels:
+    bad-rows:
+      group: logs-to-table
+      text: A few lines have n/a for ms, and wait as failures. Set null-text to n/a in the reader of parse, then retry them.
+      width: 420
+      height: 56

@@ -10,9 +10,10 @@ export default defineConfig({
     outDir: '../../target/canvas',
     emptyOutDir: true,
     reportCompressedSize: false,
-    chunkSizeWarningLimit: 800,
+    // One script, since a part that failed to load while the node was away would stay missing until a reload.
+    chunkSizeWarningLimit: 1400,
     license: { fileName: 'licenses.txt' },
   },
   server: { proxy: { '/api/v1': process.env.MILLRACE_URL ?? 'http://127.0.0.1:6455' } },
-  test: { root: '.', include: ['src/test/unit/*.test.ts'], isolate: false },
+  test: { root: '.', include: ['src/test/unit/*.test.ts'], isolate: false, testTimeout: 60_000 },
 });

@@ -8,7 +8,7 @@ import { FormDialog } from '../components/Dialog';
 import { TextField } from '../components/Field';
 import { Badge, Notice } from '../components/Notice';
 import { toast } from '../components/toasts';
-import { dropDrafts } from '../editing/drafts';
+import { startAfresh } from '../editing/drafts';
 import { useText } from '../i18n';
 
 export function Account() {
@@ -17,11 +17,7 @@ export function Account() {
   const [changing, setChanging] = useState(false);
   const logout = useMutation({
     mutationFn: () => answer(api.DELETE('/session')),
-    // A new page holds nothing of what this user saw or typed.
-    onSuccess: () => {
-      dropDrafts();
-      location.reload();
-    },
+    onSuccess: startAfresh,
     onError: (error) => toast('error', error.message),
   });
   if (!session?.loginRequired || !session.role) return null;

@@ -3,7 +3,11 @@ import { answer, api } from './client';
 
 export const sessionQuery = queryOptions({
   queryKey: ['session'],
-  queryFn: () => answer(api.GET('/session')),
+  // The role outlasts a login that runs out, so that the forms which it opened stay behind the login's own.
+  queryFn: async ({ client, queryKey }) => {
+    const session = await answer(api.GET('/session'));
+    return { ...session, role: session.role ?? client.getQueryData<typeof session>(queryKey)?.role };
+  },
   staleTime: Infinity,
 });
 

@@ -33,6 +33,7 @@ export function ProcessorStatus({ flow, processor, figures }: Props) {
   const { operate } = useMay();
   const { path, problem, failures, bulletin, lag } = figures;
   const bottleneck = useStatus(({ bottlenecks }) => bottlenecks.find((one) => one.processor === path));
+  const counters = Object.entries(figures.counters).map(([name, value]) => [name, f.count(value)] as const);
   return (
     <div className="panel-body stack">
       {bottleneck && (
@@ -57,16 +58,20 @@ export function ProcessorStatus({ flow, processor, figures }: Props) {
       )}
       <Section title={t.lastFiveMinutes} tools={operate && <Link to={links.events(path)}>{t.views.provenance}</Link>}>
         <Tiles work={figures.fiveMinutes} queued={figures.queued} />
-        <Facts
-          facts={[
-            [t.afterCrash, t.guarantees[processor.guarantee]],
-            [t.behind, lag && (lag.unit === 'bytes' ? f.bytes(lag.amount) : `${f.count(lag.amount)} ${lag.unit}`)],
-            [t.queueKinds.held, figures.held.count > 0 && t.flowFileCount(figures.held.count)],
-            ...Object.entries(figures.counters).map(([name, value]) => [name, f.count(value)] as const),
-            ...Object.entries(figures.reports),
-          ]}
-        />
       </Section>
+      <Facts
+        facts={[
+          [t.afterCrash, t.guarantees[processor.guarantee]],
+          [t.behind, lag && (lag.unit === 'bytes' ? f.bytes(lag.amount) : `${f.count(lag.amount)} ${lag.unit}`)],
+          [t.queueKinds.held, figures.held.count > 0 && t.flowFileCount(figures.held.count)],
+          ...Object.entries(figures.reports),
+        ]}
+      />
+      {counters.length > 0 && (
+        <Section title={t.counters}>
+          <Facts facts={counters} />
+        </Section>
+      )}
       <Connections flow={flow} processor={processor} />
       {operate && <State path={path} running={figures.state === 'running'} />}
       <Charts title={t.overTime} kind="processor" id={path} />

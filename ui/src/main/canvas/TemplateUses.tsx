@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import { useState } from 'react';
-import { useStatus } from '../api/status';
+import { groupOf, useStatus } from '../api/status';
 import type { Flow, Group, Schemas } from '../api/types';
 import { Button, IconButton } from '../components/Button';
 import { type Column, Table } from '../components/Table';
@@ -28,7 +28,7 @@ export function TemplateUses({ flow, group, template, onClose }: Props) {
   const parameters = new Map(
     uses.map(({ path, at }) => [path, fieldsOf(read(flow.definition, [...at, 'parameters']))]),
   );
-  const rows = useStatus(({ groups }) => groups.filter(({ path }) => parameters.has(path))) ?? [];
+  const rows = useStatus((status) => uses.flatMap(({ path }) => groupOf(status, path) ?? [])) ?? [];
   const own = [...new Set([...parameters.values()].flatMap(Object.keys))].map((name): Column<Schemas['GroupView']> => {
     const value = ({ path }: { path: string }) => spell(read(parameters.get(path), [name]) ?? '');
     return {

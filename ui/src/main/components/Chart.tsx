@@ -18,7 +18,7 @@ const HEIGHT = 130;
 const BINARY_STEPS = Array.from({ length: 50 }, (_, power) => 2 ** power);
 const WHOLE_STEPS = Array.from({ length: 12 }, (_, power) => [1, 2, 5].map((step) => step * 10 ** power)).flat();
 
-export default function Chart({ title, unit, times, spanSeconds, series }: ChartProps) {
+export function Chart({ title, unit, times, spanSeconds, series }: ChartProps) {
   const { f } = useText();
   const [theme] = useTheme();
   const host = useRef<HTMLDivElement>(null);

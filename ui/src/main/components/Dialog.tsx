@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { createContext, type ReactNode, useContext, useId, useLayoutEffect, useRef } from 'react';
 import { useText } from '../i18n';
 import { Button, IconButton } from './Button';
 
@@ -10,17 +10,22 @@ interface Props {
   children: ReactNode;
 }
 
+/** True behind the login form, which an open dialog would make inert. The dialog waits, with what was typed in it. */
+export const Locked = createContext(false);
+
 /** Open for as long as it is rendered. The browser traps the focus, closes it on Escape and gives the focus back. */
 export function Dialog({ title, wide, onClose, children }: Props) {
   const { t } = useText();
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
+  const locked = useContext(Locked);
   useLayoutEffect(() => {
+    if (locked) return undefined;
     const dialog = ref.current;
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>('input, select, textarea')?.focus();
     return () => dialog?.close();
-  }, []);
+  }, [locked]);
   return (
     <dialog
       ref={ref}

@@ -30,7 +30,7 @@ export function useUrl() {
   };
 }
 
-/** Calls the action on a key such as `a` or `mod+shift+z`, unless the user is typing or a dialog is open. */
+/** Calls the action on a key such as `a` or `mod+shift+z`, unless the user is typing, or a dialog or the login is open. */
 export function useShortcut(keys: string, action: () => void) {
   const act = useEffectEvent(action);
   useEffect(() => {
@@ -40,7 +40,8 @@ export function useShortcut(keys: string, action: () => void) {
       const key = /^[\x20-\x7e]+$/.test(event.key) ? event.key : event.code.replace('Key', '');
       const pressed = `${modifier ? 'mod+' : ''}${modifier && event.shiftKey ? 'shift+' : ''}${key.toLowerCase()}`;
       const typing = (event.target as Element).closest('input, textarea, select, [contenteditable]');
-      if (pressed === keys && !event.altKey && (!typing || keys === 'mod+k') && !document.querySelector('dialog')) {
+      const covered = document.querySelector('dialog, .login');
+      if (pressed === keys && !event.altKey && (!typing || keys === 'mod+k') && !covered) {
         event.preventDefault();
         act();
       }

@@ -97,8 +97,10 @@ export function NewComponent({ flow, group, type, common, after, onAdded, onClos
             onChange={(next) => setHead({ ...head, from: next })}
           />
         )}
+        {type.processor && !from && (
+          <Notice tone="info">{type.processor.source ? t.addedDisabled : t.addedUnfed}</Notice>
+        )}
         <ComponentFields type={type} common={common} slot={form} />
-        {type.processor && !from && <Notice tone="info">{t.addedDisabled}</Notice>}
       </FormFrame>
     </Panel>
   );

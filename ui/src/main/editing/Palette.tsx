@@ -12,16 +12,18 @@ interface Props {
 
 const kindOf = ({ processor }: ComponentType) => (!processor ? 'service' : processor.takesInput ? 'step' : 'source');
 
-/** The types that can be added, to search by name or by what they do. */
+const isSource = (type: ComponentType) => kindOf(type) === 'source';
+
+/** The types that can be added, to search by name or by what they do. Sources come first, as a flow starts with one. */
 export function Palette({ of, onPick, onClose }: Props) {
   const { t } = useText();
   const catalog = useCatalog();
   const picks = (catalog.data?.[of] ?? [])
-    .toSorted((a, b) => a.family.localeCompare(b.family))
+    .toSorted((a, b) => Number(isSource(b)) - Number(isSource(a)) || a.family.localeCompare(b.family))
     .map((type) => ({
       id: type.name,
       name: type.name,
-      section: type.family,
+      section: isSource(type) ? t.sources : type.family,
       detail: type.summary,
       icon: <Glyph kind={kindOf(type)} />,
       pick: () => {

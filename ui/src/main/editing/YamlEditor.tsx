@@ -25,7 +25,7 @@ const extensions = [
   history(),
   keymap.of([...defaultKeymap, ...historyKeymap]),
   yaml(),
-
+  EditorView.lineWrapping,
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: tags.propertyName, color: 'var(--accent)' },
@@ -37,13 +37,15 @@ const extensions = [
     '&': { height: '100%', fontSize: '12px' },
     '&.cm-focused': { outline: 'none' },
     '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '1.6' },
+    // The rest of a wrapped line hangs, so that it does not pass for a key at the top level.
+    '.cm-line': { paddingLeft: 'calc(6px + 12ch)', textIndent: '-12ch' },
     '.cm-content': { caretColor: 'var(--text)' },
     '.cm-gutters': { background: 'var(--surface)', color: 'var(--muted)', border: 'none', paddingLeft: '6px' },
     '.cm-tooltip': { background: 'var(--raised)', border: '1px solid var(--edge)' },
   }),
 ];
 
-export default function YamlEditor({ label, text, firstLine, readOnly, problems, onChange }: Props) {
+export function YamlEditor({ label, text, firstLine, readOnly, problems, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);

@@ -1,8 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
-import { lazy, Suspense } from 'react';
 import type { Flow } from '../api/types';
 import { Button } from '../components/Button';
-import { Loading } from '../components/Loaded';
 import { Notice } from '../components/Notice';
 import { Panel } from '../components/Panel';
 import { toast } from '../components/toasts';
@@ -13,8 +11,7 @@ import { useText } from '../i18n';
 import { saveText } from './changes';
 import { useDraft } from './drafts';
 import { problemsOf, useCheck } from './useCheck';
-
-const YamlEditor = lazy(() => import('./YamlEditor'));
+import { YamlEditor } from './YamlEditor';
 
 export function YamlPanel({ flow, at, onClose }: { flow: Flow; at: string[]; onClose: () => void }) {
   const { t } = useText();
@@ -37,17 +34,15 @@ export function YamlPanel({ flow, at, onClose }: { flow: Flow; at: string[]; onC
   }
   return (
     <Panel wide title="YAML" subtitle={<span className="clip">{flow.file}</span>} onClose={onClose}>
-      <Suspense fallback={<Loading />}>
-        {/* The lines of a Flume or NiFi file's problems are not those of its translation. */}
-        <YamlEditor
-          label="YAML"
-          firstLine={lineOf(flow.text, at)}
-          text={draft?.text ?? flow.text}
-          readOnly={!editable}
-          problems={flow.editable ? problems : []}
-          onChange={type}
-        />
-      </Suspense>
+      {/* The lines of a Flume or NiFi file's problems are not those of its translation. */}
+      <YamlEditor
+        label="YAML"
+        firstLine={lineOf(flow.text, at)}
+        text={draft?.text ?? flow.text}
+        readOnly={!editable}
+        problems={flow.editable ? problems : []}
+        onChange={type}
+      />
       {(problems.length > 0 || saving.error) && (
         <div className="form-problems stack" tabIndex={0}>
           {saving.error && !refused && <Notice tone="error">{saving.error.message}</Notice>}

@@ -7,8 +7,10 @@ addEventListener('beforeunload', (event) => {
   if (drafts.get().size > 0) event.preventDefault();
 });
 
-export function dropDrafts() {
+/** Loads a new page, which holds nothing of what this user saw or typed. */
+export function startAfresh() {
   drafts.set(new Map());
+  location.reload();
 }
 
 /** What has been typed into a form and not saved. It survives a visit to another view, and a lost connection. */

@@ -19,7 +19,7 @@ interface Link {
 export type Direction = 'LR' | 'TB';
 
 /** From left to right, a wire's label needs room between the ranks. */
-const GAPS = { LR: 96, TB: 28 };
+const GAPS = { LR: 96, TB: 44 };
 const MARGIN = 52;
 const SCREEN_SHAPE = 1.7;
 

@@ -35,7 +35,7 @@ export function DiskUse({ disk }: { disk: Schemas['DiskUse'] }) {
             {folder}
           </span>
           <span className="nowrap">{t.freeOf(f.bytes(usableBytes), f.bytes(totalBytes))}</span>
-          <Meter share={1 - usableBytes / Math.max(totalBytes, 1)} />
+          <Meter share={1 - usableBytes / Math.max(totalBytes, 1)} warnAt={0.85} />
         </div>
       ))}
     </>

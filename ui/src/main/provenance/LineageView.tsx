@@ -10,7 +10,7 @@ import { Graph, nodeAt } from '../graph/Graph';
 import { layOut } from '../graph/layout';
 import { useText } from '../i18n';
 import { EventPanel } from './EventPanel';
-import { EventType, hasFailed, type StoredEvent } from './events';
+import { briefDetail, EventType, hasFailed, type StoredEvent } from './events';
 import { Sources } from './Trails';
 
 const SIZE = { width: 260, height: 58 };
@@ -106,7 +106,7 @@ function EventNode({ data: { event } }: NodeProps<EventNodeType>) {
       </div>
       <div className="row muted">
         <span className="grow clip" title={event.detail}>
-          {event.detail.replace(/^.*\/(?=.)/, '…/')}
+          {briefDetail(event)}
         </span>
         <span className="numeric">{f.bytes(event.size)}</span>
       </div>

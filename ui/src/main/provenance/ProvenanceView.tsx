@@ -13,7 +13,7 @@ import { type Column, Table } from '../components/Table';
 import { useText } from '../i18n';
 import { links } from '../shell/links';
 import { EventPanel } from './EventPanel';
-import { EVENT_TYPES, EventType, fileOf, type StoredEvent } from './events';
+import { briefDetail, EVENT_TYPES, EventType, fileOf, type StoredEvent } from './events';
 import { FileTrail } from './Trails';
 
 const FILTERS = ['filename', 'processor', 'type', 'flowFile', 'attribute', 'from', 'to'] as const;
@@ -110,12 +110,17 @@ function Events({ filters }: { filters: Filters }) {
   });
   const open = url.get('event');
   const show = ({ id }: StoredEvent) => url.change({ event: id }, { replace: true });
-  const text = (id: string, title: string, value: (event: StoredEvent) => string): Column<StoredEvent> => ({
+  const text = (
+    id: string,
+    title: string,
+    value: (event: StoredEvent) => string,
+    shown = value,
+  ): Column<StoredEvent> => ({
     id,
     title,
     cell: (event) => (
       <span className="clip" title={value(event)}>
-        {value(event)}
+        {shown(event)}
       </span>
     ),
   });
@@ -131,7 +136,7 @@ function Events({ filters }: { filters: Filters }) {
     },
     { id: 'type', title: t.event, cell: (event) => <EventType event={event} /> },
     text('processor', t.processor, ({ processor }) => processor),
-    ...(open ? [] : [text('file', t.fileName, fileOf), text('detail', t.details, ({ detail }) => detail)]),
+    ...(open ? [] : [text('file', t.fileName, fileOf), text('detail', t.details, ({ detail }) => detail, briefDetail)]),
     { id: 'size', title: t.size, numeric: true, cell: ({ size }) => f.bytes(size) },
     {
       id: 'lineage',

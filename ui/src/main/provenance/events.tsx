@@ -22,6 +22,9 @@ export const EVENT_TYPES = Object.keys(TONES) as StoredEvent['type'][];
 
 export const fileOf = ({ before, after }: StoredEvent) => after.filename ?? before.filename ?? '';
 
+/** The end of an address says more than its start. */
+export const briefDetail = ({ detail }: StoredEvent) => detail.replace(/^\S*\/(?=.)/, '…/');
+
 export const hasFailed = ({ detail }: StoredEvent) => detail === 'failure';
 
 export function EventType({ event }: { event: StoredEvent }) {

@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
-import { Component, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { Component, type ReactNode, useContext, useEffect, useRef } from 'react';
 import { Navigate, Route, Routes, useLocation } from 'react-router';
 import { Unreachable } from '../api/client';
 import { POLL_MILLIS, refresh } from '../api/queries';
 import { useMay } from '../api/session';
 import { statusQuery } from '../api/status';
-import { Loading } from '../components/Loaded';
+import { Locked } from '../components/Dialog';
 import { Empty, Notice } from '../components/Notice';
 import { ConflictDialog } from '../editing/ConflictDialog';
 import { useFlowWatch } from '../flow/useFlow';
@@ -14,7 +14,8 @@ import { textNow, useText } from '../i18n';
 import { TopBar } from './TopBar';
 import { type View, VIEWS } from './views';
 
-export function Shell({ locked }: { locked: boolean }) {
+export function Shell() {
+  const locked = useContext(Locked);
   const { pathname } = useLocation();
   return (
     <div className="app" hidden={locked}>
@@ -22,14 +23,12 @@ export function Shell({ locked }: { locked: boolean }) {
       {!locked && <Pulse />}
       <main>
         <Boundary key={pathname}>
-          <Suspense fallback={<Loading />}>
-            <Routes>
-              {VIEWS.map((view) => (
-                <Route key={view.path} path={view.path} element={<Guarded {...view} />} />
-              ))}
-              <Route path="*" element={!locked && <Navigate to="/canvas" replace />} />
-            </Routes>
-          </Suspense>
+          <Routes>
+            {VIEWS.map((view) => (
+              <Route key={view.path} path={view.path} element={<Guarded {...view} />} />
+            ))}
+            <Route path="*" element={!locked && <Navigate to="/canvas" replace />} />
+          </Routes>
         </Boundary>
       </main>
       <ConflictDialog />

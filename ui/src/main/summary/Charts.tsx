@@ -1,15 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { lazy, Suspense } from 'react';
 import { answer, api } from '../api/client';
 import type { Schemas } from '../api/types';
-import type { ChartProps } from '../components/Chart';
+import { Chart, type ChartProps } from '../components/Chart';
 import { Choice } from '../components/Choice';
 import { useUrl } from '../components/hooks';
 import { Loaded } from '../components/Loaded';
 import { Section } from '../components/Panel';
 import { useText } from '../i18n';
 
-const Chart = lazy(() => import('../components/Chart'));
 const SPANS = ['10m', '1h', '24h'] as const;
 
 const SECONDS = { '10m': 600, '1h': 3600, '24h': 86_400 };
@@ -67,13 +65,11 @@ export function Charts({ title, kind, id }: Props) {
       }
     >
       <div className="charts">
-        <Suspense>
-          <Loaded query={query}>
-            {(timeline) =>
-              charts(timeline).map((chart) => <Chart key={chart.title} spanSeconds={SECONDS[span]} {...chart} />)
-            }
-          </Loaded>
-        </Suspense>
+        <Loaded query={query}>
+          {(timeline) =>
+            charts(timeline).map((chart) => <Chart key={chart.title} spanSeconds={SECONDS[span]} {...chart} />)
+          }
+        </Loaded>
       </div>
     </Section>
   );

@@ -35,6 +35,7 @@ async function logIn(page: Page, user: string, password: string) {
 
 test('under a path prefix, log in, lose the node with a form half filled, and hand over to a viewer', async ({
   page,
+  context,
   expectedErrors,
 }) => {
   expectedErrors.push(/401 /, /net::ERR_/);
@@ -49,9 +50,18 @@ test('under a path prefix, log in, lose the node with a form half filled, and ha
   await field(page, 'directory').fill('half typed');
   await node.kill();
   await expect(page.getByText('No connection to Millrace')).toBeVisible();
+  await press(page, 'YAML');
+  await expect(page.getByRole('textbox', { name: 'YAML' })).toContainText('sinks:');
+  await page.goBack();
+  await press(page, 'Add group');
+  await field(page, 'Name').fill('half named');
+  // As when the login runs out.
+  await context.clearCookies();
   await node.start('agent.yaml', ...OPTIONS);
   await logIn(page, 'ada', PASSWORD);
   await expect(page.getByText('No connection to Millrace')).toBeHidden();
+  await expect(field(page, 'Name')).toHaveValue('half named');
+  await press(page, 'Cancel');
   await expect(field(page, 'directory')).toHaveValue('half typed');
   await save(page);
   expect(node.read('agent.yaml')).toContain('half typed');
