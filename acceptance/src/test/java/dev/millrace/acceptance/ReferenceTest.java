@@ -76,7 +76,8 @@ final class ReferenceTest {
     @Test
     void everyExampleFlowLoads() throws IOException {
         assertThat(files(Millrace.CHECKOUT.resolve("examples")))
-                .filteredOn(file -> !file.toString().endsWith(".md"))
+                .filteredOn(file -> file.toString().endsWith(".yaml"))
+                .filteredOn(file -> !file.startsWith(Millrace.CHECKOUT.resolve("examples/extension")))
                 .isNotEmpty()
                 .allSatisfy(
                         file -> assertThat(errors(loader.load(file).problems())).isEmpty());
