@@ -1,6 +1,8 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.remote.AuditCommand;
+import dev.millrace.cli.remote.DrainCommand;
+import dev.millrace.cli.remote.NodesCommand;
 import dev.millrace.cli.remote.ProvenanceCommand;
 import dev.millrace.cli.remote.ReplayCommand;
 import dev.millrace.cli.remote.SettingsCommand;
@@ -31,6 +33,8 @@ final class Commands {
             ReplayCommand.class,
             StartCommand.class,
             StopCommand.class,
+            NodesCommand.class,
+            DrainCommand.class,
             ForgetCommand.class,
             RewindCommand.class,
             DoctorCommand.class,

@@ -24,10 +24,14 @@ import dev.millrace.monitor.Monitor;
 import dev.millrace.monitor.alerts.AlertSettings;
 import dev.millrace.monitor.status.Bulletins;
 import dev.millrace.server.Backend;
+import dev.millrace.server.fleet.Fleet;
+import dev.millrace.server.flow.FileFlowKeeper;
 import dev.millrace.server.flow.FileRevisions;
+import dev.millrace.server.flow.FlowJoin;
 import dev.millrace.server.flow.FlowKeeper;
 import dev.millrace.server.flow.FlowSource;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -77,42 +81,40 @@ final class Session {
         FlowLoader loader = flowOptions.loader(FlowLoader.Purpose.RUN);
         FlowSource source = FlowSource.read(file, loader);
         LoadedFlow loaded = source.loaded();
-        loaded.problems().forEach(problem -> System.err.println(Console.printable(problem.toString())));
-        if (loaded.plan().isEmpty()) {
-            return Main.FAILED;
+        boolean joins = RunOptions.joinsCluster(settings);
+        // A cluster gives its flow to a node that has none.
+        if (!joins || Files.exists(file)) {
+            loaded.problems().forEach(problem -> System.err.println(Console.printable(problem.toString())));
+            if (loaded.plan().isEmpty()) {
+                return Main.FAILED;
+            }
         }
         Progress progress = new Progress(log);
         Instant began = Instant.now();
         boolean idle;
         try (DataFolder folder = DataFolder.open(data, settings.get(StorageSettings.class));
                 LogFiles logFiles = new LogFiles(data, settings.get(LogSettings.class));
-                Clustering cluster = RunOptions.joinsCluster(settings)
-                        ? Clustering.join(settings, data, logs.apply("cluster"))
+                Clustering cluster = joins ? Clustering.join(settings, data, logs.apply("cluster"))
                         : null;
-                Web web = new Web(settings, options, data, log);
+                Web web = new Web(settings, options, data, cluster == null ? Optional.empty() : Optional.of(cluster.accounts()), log);
                 FlumeMonitor flumeMonitor = FlumeMonitor.serve(this::status, this::connections, log)) {
             settings.onChange(StorageSettings.class, folder::configure);
             settings.onChange(LogSettings.class, logFiles::configure);
-            start(loaded.plan().get(), folder, cluster);
-            Monitor monitor = monitor(folder);
-            Engine engine = running.orElseThrow().engine();
             boolean reloads = !options.untilIdle && !options.noReload;
-            FlowKeeper flow = new FlowKeeper(
-                    source,
-                    loader,
-                    engine,
-                    new FileRevisions(data),
-                    reloads ? FlowKeeper.Following.FOLLOWS_FILE : FlowKeeper.Following.IGNORES_FILE);
+            FlowKeeper flow = cluster == null
+                    ? startAlone(source, loader, folder, reloads)
+                    : startIn(cluster, source, loader, folder);
+            Engine engine = running.orElseThrow().engine();
+            Monitor monitor = monitor(folder);
+            Backend backend = new Backend(
+                    engine, monitor, flow, settings, data, engine.environment().clock(), log, () -> stop.complete(null));
+            Fleet fleet = cluster == null ? null : cluster.serve(backend);
             if (web.isOn()) {
-                progress.pointTo(web.start(new Backend(
-                        engine,
-                        monitor,
-                        flow,
-                        settings,
-                        data,
-                        engine.environment().clock(),
-                        log,
-                        () -> stop.complete(null))));
+                String canvas = web.start(backend, fleet);
+                progress.pointTo(canvas);
+                if (cluster != null) {
+                    cluster.announce(canvas);
+                }
             }
             log.info("Running " + file + ", with its queues in " + data + ".");
             flumeMonitor.start();
@@ -129,7 +131,10 @@ final class Session {
                     }
                 }
             } finally {
-                running.orElseThrow().engine().close();
+                if (cluster != null) {
+                    cluster.stopFollowing();
+                }
+                engine.close();
                 progress.hide();
             }
         }
@@ -158,20 +163,44 @@ final class Session {
         return running.map(each -> each.engine().plan().connections()).orElse(List.of());
     }
 
-    private void start(Plan plan, DataFolder folder, @Nullable Clustering cluster) throws IOException {
-        Environment environment = new Environment(
+    private FlowKeeper startAlone(FlowSource source, FlowLoader loader, DataFolder folder, boolean reloads)
+            throws IOException {
+        Plan plan = source.loaded().plan().orElseThrow();
+        Engine engine = options.paused
+                ? Engine.startPaused(plan, folder, environment())
+                : Engine.start(plan, folder, environment());
+        watch(engine);
+        return new FileFlowKeeper(
+                source,
+                loader,
+                engine,
+                new FileRevisions(data),
+                reloads ? FileFlowKeeper.Following.FOLLOWS_FILE : FileFlowKeeper.Following.IGNORES_FILE);
+    }
+
+    private FlowKeeper startIn(Clustering cluster, FlowSource source, FlowLoader loader, DataFolder folder)
+            throws IOException {
+        Environment environment = cluster.environment(environment());
+        FlowKeeper flow = cluster.start(
+                source,
+                loader,
+                options.paused ? FlowJoin.Intake.PAUSED : FlowJoin.Intake.RUNNING,
+                switches -> Engine.start(switches, folder, environment));
+        watch(cluster.engine());
+        return flow;
+    }
+
+    private Environment environment() throws IOException {
+        return new Environment(
                 Clock.systemDefaultZone(),
                 logs,
                 flowOptions.extensions(),
                 settings.get(Tuning.class).stepThreads(),
                 !options.untilIdle,
                 settings.get(Tuning.class).fusing());
-        if (cluster != null) {
-            environment = cluster.environment(environment);
-        }
-        Engine engine = options.paused
-                ? Engine.startPaused(plan, folder, environment)
-                : Engine.start(plan, folder, environment);
+    }
+
+    private void watch(Engine engine) {
         FutureTask<Boolean> end = new FutureTask<>(() -> {
             if (options.untilIdle) {
                 return engine.runUntilIdle();

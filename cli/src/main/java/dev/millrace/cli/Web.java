@@ -6,8 +6,10 @@ import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.server.Backend;
 import dev.millrace.server.Routes;
 import dev.millrace.server.access.Access;
+import dev.millrace.server.access.AccountStore;
 import dev.millrace.server.access.WebSettings;
 import dev.millrace.server.http.Canvas;
+import dev.millrace.server.fleet.Fleet;
 import dev.millrace.server.http.Gate;
 import dev.millrace.server.http.Port;
 import dev.millrace.server.http.WebServer;
@@ -34,7 +36,7 @@ final class Web implements AutoCloseable {
     private boolean closed;
 
     /** Takes the port. A batch job has one only if it is asked for. */
-    Web(NodeSettings settings, RunOptions options, Path data, Log log) throws IOException {
+    Web(NodeSettings settings, RunOptions options, Path data, Optional<AccountStore> shared, Log log) throws IOException {
         String host = settings.get(WebSettings.class).host();
         Integer number = Optional.ofNullable(options.port)
                 .or(() -> settings.get(WebSettings.class).port())
@@ -48,7 +50,7 @@ final class Web implements AutoCloseable {
             // A killed node has left it, and commands would take it for this one's.
             Files.deleteIfExists(addressFile);
         } else {
-            this.access = Optional.of(Access.inFolder(settings, data, log));
+            this.access = Optional.of(shared.isPresent() ? Access.shared(settings, shared.get(), data, log) : Access.inFolder(settings, data, log));
             access.get().checkLogins();
             this.port = Optional.of(number == null ? usualOrAny(host) : Port.take(host, number));
         }
@@ -68,10 +70,10 @@ final class Web implements AutoCloseable {
     }
 
     /** Begins to serve, leaves the address in the data folder for other commands, and returns that of the canvas. */
-    synchronized String start(Backend backend) {
-        Gate gate = access.orElseThrow().openGate();
+    synchronized String start(Backend backend, @Nullable Fleet fleet) {
+        Gate gate = fleet == null ? access.orElseThrow().openGate() : access.orElseThrow().openGate(fleet::widened);
         String address = port.orElseThrow().address(gate);
-        starter = new Thread(() -> serve(backend, gate), "millrace-web-start");
+        starter = new Thread(() -> serve(backend, fleet, gate), "millrace-web-start");
         starter.setDaemon(true);
         starter.start();
         try {
@@ -87,7 +89,7 @@ final class Web implements AutoCloseable {
         return address + "/";
     }
 
-    private void serve(Backend backend, Gate gate) {
+    private void serve(Backend backend, @Nullable Fleet fleet, Gate gate) {
         try {
             if (!asked) {
                 port.orElseThrow().awaitCaller();
@@ -95,7 +97,7 @@ final class Web implements AutoCloseable {
             synchronized (this) {
                 if (!closed) {
                     server = WebServer.start(
-                            port.orElseThrow(), gate, Routes.of(backend), Web.class.getClassLoader(), log);
+                            port.orElseThrow(), gate, fleet == null ? Routes.of(backend) : fleet.routes(), Web.class.getClassLoader(), log);
                 }
             }
         } catch (IOException | RuntimeException e) {

@@ -39,6 +39,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** Runs one flow on one storage, and offers all that can be asked of it or done to it. */
 public final class Engine implements AutoCloseable {
@@ -71,6 +72,11 @@ public final class Engine implements AutoCloseable {
         return new Engine(Switches.paused(plan), storage, environment);
     }
 
+    /** Does the same with whatever an operator has started and stopped. */
+    public static Engine start(Switches switches, Storage storage, Environment environment) {
+        return new Engine(switches, storage, environment);
+    }
+
     /** The flow that runs, whatever has been stopped in it. */
     public Plan plan() {
         return supervisor.switches().plan();
@@ -99,6 +105,11 @@ public final class Engine implements AutoCloseable {
     public void stop(String scope) {
         supervisor.apply(switches -> switches.stop(scope));
         log.info("Stopped " + named(scope) + ".");
+    }
+
+    /** Starts and stops several scopes in one step. */
+    public void change(UnaryOperator<Switches> switching) {
+        supervisor.apply(switching);
     }
 
     /** Fires the running ones now, and begins one run of the stopped ones, after which they stop again. */

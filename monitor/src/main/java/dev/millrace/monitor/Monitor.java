@@ -7,6 +7,7 @@ import dev.millrace.engine.storage.Storage;
 import dev.millrace.monitor.alerts.Alert;
 import dev.millrace.monitor.alerts.AlertSettings;
 import dev.millrace.monitor.alerts.Alerts;
+import dev.millrace.monitor.alerts.ClusterWatch;
 import dev.millrace.monitor.alerts.Webhook;
 import dev.millrace.monitor.doctor.Diagnosis;
 import dev.millrace.monitor.doctor.Doctor;
@@ -70,6 +71,7 @@ public final class Monitor implements AutoCloseable {
     private @Nullable FlowStatus status;
     private @Nullable Alerts alerts;
     private volatile List<Alert> raised = List.of();
+    private volatile ClusterWatch cluster = ClusterWatch.ALONE;
     private Instant historyKept;
     private boolean closed;
 
@@ -92,6 +94,11 @@ public final class Monitor implements AutoCloseable {
         this.started = clock.instant();
         this.historyKept = started;
         timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    /** Has the checks raise the alerts of the node's cluster too. */
+    public void watch(ClusterWatch watch) {
+        cluster = watch;
     }
 
     /** Begins the regular checks. */
@@ -171,10 +178,12 @@ public final class Monitor implements AutoCloseable {
             AlertSettings limits = engine.environment().scheduled()
                     ? node.alerts().get()
                     : node.alerts().get().withoutSilence();
-            for (Alerts.Change change : alerts.update(now, node.storage().disks(), limits)) {
+            for (Alerts.Change change : alerts.update(now, node.storage().disks(), limits, cluster.concerns())) {
                 Consumer<String> line = change.firing() ? log::warn : log::info;
                 line.accept(change.text());
-                books().webhook().post(change);
+                if (cluster.announces(change.alert())) {
+                    books().webhook().post(change);
+                }
             }
             raised = alerts.raised();
             books().files()

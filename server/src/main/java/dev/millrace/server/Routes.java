@@ -2,6 +2,7 @@ package dev.millrace.server;
 
 import dev.millrace.server.access.SettingsRoutes;
 import dev.millrace.server.catalog.CatalogRoutes;
+import dev.millrace.server.fleet.NodeRoutes;
 import dev.millrace.server.flow.FlowRoutes;
 import dev.millrace.server.flow.RevisionRoutes;
 import dev.millrace.server.http.Route;
@@ -28,6 +29,7 @@ public final class Routes {
         routes.addAll(new CatalogRoutes(backend.flow().loader().catalog()).routes());
         routes.addAll(new FlowRoutes(backend.flow(), backend.data(), backend.log()).routes());
         routes.addAll(new RevisionRoutes(backend.flow()).routes());
+        routes.addAll(NodeRoutes.routes());
         return routes;
     }
 }

@@ -12,6 +12,7 @@ import dev.millrace.monitor.alerts.AlertSettings;
 import dev.millrace.monitor.status.Bulletins;
 import dev.millrace.server.access.Access;
 import dev.millrace.server.access.GuardedNode;
+import dev.millrace.server.flow.FileFlowKeeper;
 import dev.millrace.server.flow.FileRevisions;
 import dev.millrace.server.flow.FlowKeeper;
 import dev.millrace.server.flow.FlowSource;
@@ -72,7 +73,7 @@ public final class TestNode implements AutoCloseable {
                 new Monitor.Surroundings(
                         folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
         FlowKeeper flow =
-                new FlowKeeper(source, loader, engine, new FileRevisions(data), FlowKeeper.Following.FOLLOWS_FILE);
+                new FileFlowKeeper(source, loader, engine, new FileRevisions(data), FileFlowKeeper.Following.FOLLOWS_FILE);
         backend = new Backend(
                 engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
         Gate gate = gates.apply(backend);

@@ -41,7 +41,7 @@ final class RolesIT {
             "GET /health|\\w+ /session|GET /session/oidc(/callback)?",
             Role.VIEWER,
             "PUT /session/password|GET /(openapi.json|metrics|status|history|bulletins|alerts|doctor|storage|queues)"
-                    + "|GET /(backfill|catalog|flow|flow/diff|flow/revisions(/.*)?)",
+                    + "|GET /(backfill|catalog|nodes|flow|flow/diff|flow/revisions(/.*)?)",
             Role.OPERATOR,
             "POST /(start|stop|run-once|preview)|GET /tap|\\w+ /state|\\w+ /(queues|provenance)/.*"
                     + "|(POST|DELETE) /backfill|PUT /flow/positions");

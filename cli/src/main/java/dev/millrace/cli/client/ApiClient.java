@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.Console;
 import dev.millrace.engine.storage.RefusedException;
+import dev.millrace.server.fleet.Fleet;
 import dev.millrace.server.http.Json;
 import dev.millrace.server.http.Route;
 import java.io.IOException;
@@ -17,7 +19,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,8 @@ public final class ApiClient {
     private final String base;
     private final Optional<String> token;
     private final HttpClient http;
+    private final Optional<String> node;
+    private final Set<String> reportedMissing = new HashSet<>();
 
     ApiClient(String base, Optional<String> token, SSLContext tls) {
         this.base = base.replaceAll("/+$", "");
@@ -43,6 +49,23 @@ public final class ApiClient {
                 .connectTimeout(CONNECT_TIMEOUT)
                 .sslContext(tls)
                 .build();
+        this.node = Optional.empty();
+    }
+
+    private ApiClient(ApiClient other, Optional<String> node) {
+        this.base = other.base;
+        this.token = other.token;
+        this.http = other.http;
+        this.node = node;
+    }
+
+    /** A client whose requests one node of a cluster answers, for itself alone. */
+    public ApiClient forNode(String name) {
+        return new ApiClient(this, Optional.of(name));
+    }
+
+    public ApiClient forAllNodes() {
+        return new ApiClient(this, Optional.empty());
     }
 
     /** Fills each {@code %s} with a value that is escaped for a URL. */
@@ -120,6 +143,11 @@ public final class ApiClient {
             throw new RefusedException("Interrupted while waiting for " + base + ".", e);
         }
         if (response.statusCode() / 100 == 2) {
+            response.headers()
+                    .firstValue(Fleet.MISSING_HEADER)
+                    .filter(names -> !path.equals("nodes") && reportedMissing.add(names))
+                    .ifPresent(names -> System.err.println(
+                            Console.printable("This leaves out the nodes that do not answer: " + names + ".")));
             return response.body();
         }
         try (InputStream error = response.body()) {
@@ -140,6 +168,7 @@ public final class ApiClient {
             request.header("Content-Type", "application/json");
         }
         token.ifPresent(each -> request.header("Authorization", "Bearer " + each));
+        node.ifPresent(each -> request.header(Fleet.NODE_HEADER, each));
         return request.build();
     }
 

@@ -41,6 +41,10 @@ public final class NodeOptions {
     @Nullable
     Path caFile;
 
+    @Option(names = "--node", paramLabel = "NAME", description = "In a cluster: covers this node alone.")
+    @Nullable
+    String only;
+
     @Spec(Spec.Target.MIXEE)
     @SuppressWarnings("NullAway.Init")
     CommandSpec command;
@@ -53,6 +57,11 @@ public final class NodeOptions {
         return folder != null || url != null;
     }
 
+    /** The one node of a cluster that is meant. */
+    public Optional<String> only() {
+        return Optional.ofNullable(only);
+    }
+
     public boolean isRemote() {
         return url != null;
     }
@@ -62,11 +71,15 @@ public final class NodeOptions {
         if (url != null && folder != null) {
             throw usage("Give --data or --url, not both.");
         }
+        if (only != null && !only.matches("[\\w.-]+")) {
+            throw usage("--node needs a node's name. 'millrace nodes' lists them.");
+        }
         if (url == null && (tokenFile != null || caFile != null)) {
             throw usage("--token-file and --ca-file go with --url. A data folder's owner needs neither.");
         }
         try {
-            return url == null ? local() : Optional.of(remote(url));
+            Optional<ApiClient> api = url == null ? local() : Optional.of(remote(url));
+            return api.map(all -> only().map(all::forNode).orElse(all));
         } catch (NoSuchFileException e) {
             throw new RefusedException("There is no file " + e.getFile() + ".", e);
         } catch (IOException e) {

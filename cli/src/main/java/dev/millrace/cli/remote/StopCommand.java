@@ -8,6 +8,7 @@ import dev.millrace.engine.storage.RefusedException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -30,18 +31,25 @@ public final class StopCommand extends NodeCommand implements Callable<Integer> 
             control("stop", path, this);
             return 0;
         }
+        if (node.only().isPresent()) {
+            throw usage("To stop another node of a cluster, use 'millrace drain " + node.only().get() + "'.");
+        }
         ApiClient api = node.connect();
         api.send("POST", "node/stop", Map.of());
+        awaitEnd(() -> node.isRemote() ? api.answers() : DataFolder.isInUse(node.data()));
+        json.print(Map.of("stopped", true), () -> Console.OUT.print("Stopped."));
+        return 0;
+    }
+
+    static void awaitEnd(BooleanSupplier running) throws InterruptedException {
         long began = System.nanoTime();
-        while (node.isRemote() ? api.answers() : DataFolder.isInUse(node.data())) {
+        while (running.getAsBoolean()) {
             if (System.nanoTime() - began > PATIENCE.toNanos()) {
                 throw new RefusedException(
                         "The node is still running after " + PATIENCE.toSeconds() + " s. Its log says why.");
             }
             Thread.sleep(PAUSE.toMillis());
         }
-        json.print(Map.of("stopped", true), () -> Console.OUT.print("Stopped."));
-        return 0;
     }
 
     static void control(String action, String path, NodeCommand options) {

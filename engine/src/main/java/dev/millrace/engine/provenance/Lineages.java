@@ -11,9 +11,6 @@ import java.util.function.Predicate;
 
 /** Draws the graph around one FlowFile. */
 final class Lineages {
-    /** The most events of ancestors, and the most of descendants. */
-    private static final int MOST_EVENTS = 500;
-
     private Lineages() {}
 
     static Lineage of(Events events, UUID flowFile) {
@@ -27,11 +24,11 @@ final class Lineages {
                 .commit();
         boolean toTheEnds = Trail.on(events, List.of(flowFile), birth, collectingInto(found));
         List<StoredEvent> all = found.values().stream().map(Recorded::event).toList();
-        return new Lineage(all, edges(all), toTheRoots && toTheEnds);
+        return Lineage.of(all,  toTheRoots && toTheEnds);
     }
 
     private static Predicate<Recorded> collectingInto(Map<EventId, Recorded> found) {
-        int most = found.size() + MOST_EVENTS;
+        int most = found.size() + Lineage.MOST_EVENTS;
         return each -> {
             if (found.size() < most) {
                 found.put(each.id(), each);
@@ -40,7 +37,7 @@ final class Lineages {
         };
     }
 
-    private static List<Lineage.Edge> edges(List<StoredEvent> events) {
+    static List<Lineage.Edge> edges(List<StoredEvent> events) {
         Map<UUID, StoredEvent> latest = new HashMap<>();
         // A child hangs on its parent's last event in life, or on the first if that was recorded after the child's.
         Map<UUID, StoredEvent> branch = new HashMap<>();

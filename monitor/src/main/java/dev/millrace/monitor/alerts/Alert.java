@@ -7,7 +7,7 @@ import java.time.Instant;
 public record Alert(
         AlertKind kind,
 
-        @Doc("The processor, connection, service or folder.")
+        @Doc("The processor, connection, service, folder or node.")
         String subject,
 
         String message,
@@ -20,6 +20,9 @@ public record Alert(
         FAILURES,
         LOW_DISK,
         DEAD_DESTINATION,
-        LOGIN_RENEWAL
+        LOGIN_RENEWAL,
+        LOST_NODE,
+        CUT_OFF,
+        STALE_FLOW
     }
 }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Which alerts are up. It reads no clock, sends nothing, and is not thread-safe. */
@@ -41,10 +42,18 @@ public final class Alerts {
     }
 
     public List<Change> update(FlowStatus status, List<Disk> disks, AlertSettings settings) {
+        return update(status, disks, settings, List.of());
+    }
+
+    public List<Change> update(
+            FlowStatus status, List<Disk> disks, AlertSettings settings, List<ClusterWatch.Concern> concerns) {
+        List<Sign> signs = new ArrayList<>(Signs.in(status, disks, settings));
+        concerns.forEach(
+                each -> signs.add(new Sign(each.kind(), each.subject(), each.message(), Optional.of(Duration.ZERO))));
         Instant now = status.time();
         List<Change> changes = new ArrayList<>();
         Map<Key, Instant> seen = new HashMap<>();
-        for (Sign sign : Signs.in(status, disks, settings)) {
+        for (Sign sign : signs) {
             Key key = new Key(sign.kind(), sign.subject());
             Instant first = firstSeen.getOrDefault(key, now);
             seen.put(key, first);
@@ -85,6 +94,9 @@ public final class Alerts {
                     case LOW_DISK -> "the disk of";
                     case DEAD_DESTINATION -> "the outage of";
                     case LOGIN_RENEWAL -> "the login";
+                    case LOST_NODE -> "the loss of the node";
+                    case CUT_OFF -> "the link to Kafka of";
+                    case STALE_FLOW -> "the old flow of";
                 };
         return "The alert on " + what + " '" + key.subject() + "' is over.";
     }

@@ -34,6 +34,10 @@ public record Finding(
         BACKLOG,
         PINNED,
         ARCHIVE,
-        PROVENANCE
+        PROVENANCE,
+        LOST_NODE,
+        CUT_OFF,
+        STALE_FLOW,
+        UNSAFE_TOPIC
     }
 }

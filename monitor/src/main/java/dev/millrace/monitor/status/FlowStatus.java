@@ -33,7 +33,13 @@ public record FlowStatus(
         @Doc("The share of its cores that this process uses, from 0 to 1.")
         double cpu,
 
-        @Doc("The id of the newest bulletin.") @Nullable Long lastBulletinId) {
+        @Doc("The id of the newest bulletin.") @Nullable Long lastBulletinId,
+
+        @Doc("Only in a cluster, whose nodes' figures these are the sums of.") @Nullable
+        NodeCount nodes) {
+    /** How much of a cluster the figures cover. A node that was stopped cleanly is not missed. */
+    public record NodeCount(int answered, int missing) {}
+
 
     public FlowStatus withRevision(long current) {
         return new FlowStatus(
@@ -49,6 +55,7 @@ public record FlowStatus(
                 loginFaults,
                 storageFailing,
                 cpu,
-                lastBulletinId);
+                lastBulletinId,
+                nodes);
     }
 }

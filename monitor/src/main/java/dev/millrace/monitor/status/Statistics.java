@@ -91,7 +91,8 @@ public final class Statistics {
                 loginFaults(snapshot),
                 snapshot.storageFailing(),
                 cpu,
-                bulletins.lastId());
+                bulletins.lastId(),
+                null);
     }
 
     /** Nothing if it has not been in the flow for a day. The span is at most {@link History#LONGEST}. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A node's access control, put together. */
@@ -40,6 +41,12 @@ public final class Access {
         return new Access(settings, Accounts.inFolder(data), data, Clock.systemUTC(), log);
     }
 
+    /** For a node of a cluster. */
+    public static Access shared(NodeSettings settings, AccountStore store, Path data, Log log) {
+        Clock clock = Clock.systemUTC();
+        return new Access(settings, new Accounts(store, clock, Accounts.COST), data, clock, log);
+    }
+
     /** Refuses to open a port to other machines while nobody could log in there. */
     public void checkLogins() {
         if (!settings.get(WebSettings.class).isExposed()) {
@@ -58,6 +65,11 @@ public final class Access {
 
     /** Makes the gate of a server, and leaves the key to it in the data folder. */
     public Gate openGate() {
+        return openGate(UnaryOperator.identity());
+    }
+
+    /** The same, where a function gives each of the gate's routes as it is to be served. */
+    public Gate openGate(UnaryOperator<Route<?, ?>> served) {
         OwnerKey key =
                 new OwnerKey(Secrets.random(), tls.map(ServerTls::certificates).orElse(List.of()));
         try {
@@ -67,7 +79,7 @@ public final class Access {
             log.warn("Commands will need --url, as the node cannot leave its key in " + data + ": " + e);
         }
         return new AccessGate(
-                settings, tls, key.token(), accounts, sessions, new Auditor(trail, clock, log), this::routes);
+                settings, tls, key.token(), accounts, sessions, new Auditor(trail, clock, log), () -> routes().stream().<Route<?, ?>>map(served).toList());
     }
 
     private List<Route<?, ?>> routes() {

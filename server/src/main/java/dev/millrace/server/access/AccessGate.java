@@ -66,6 +66,9 @@ final class AccessGate implements Gate {
             }
             throw refusal;
         }
+        if (http.path().contains(Route.API)) {
+            accounts.store().refresh();
+        }
         Caller caller = identify(http);
         if (caller.role() != Role.ANYONE || needed == Role.ANYONE) {
             return caller;

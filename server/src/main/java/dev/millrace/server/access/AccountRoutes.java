@@ -113,7 +113,12 @@ public final class AccountRoutes {
                                     call.caller().name());
                         }),
                 removal("/tokens/{name}", "Revokes an API token.", accounts::removeToken),
-                Route.get(
+                audit(trail));
+    }
+
+    /** The route that lists one node's audit trail. */
+    public static Route<AuditQuery, AuditPage> audit(AuditTrail trail) {
+        return Route.get(
                         "/audit",
                         Role.ADMIN,
                         "Lists the audit trail, newest first.",
@@ -124,7 +129,7 @@ public final class AccountRoutes {
                                 entry -> query.user().map(entry.user()::equals).orElse(true)
                                         && query.before()
                                                 .map(entry.time()::isBefore)
-                                                .orElse(true)))));
+                                                .orElse(true))));
     }
 
     private static Route<AccountName, None> removal(String path, String summary, Consumer<String> remove) {

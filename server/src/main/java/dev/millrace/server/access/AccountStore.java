@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All that access keeps. Nodes that share one store accept each other's logins and tokens. */
 public interface AccountStore {
+    /** Takes in what other nodes have changed. This is called once for each request to the API. */
+    default void refresh() {}
+
     /** The content now, which the caller must not change. This is called for every request that has a login. */
     Contents read();
 

@@ -83,7 +83,7 @@ public final class SettingsRoutes {
                         SettingNotes.class,
                         (request, call) -> {
                             SettingNotes notes = change(request.changes());
-                            Auditor.detail(String.join(", ", request.changes().keySet()), call.http());
+                            call.exchange().ifPresent(http -> Auditor.detail(String.join(", ", request.changes().keySet()), http));
                             return notes;
                         }));
     }

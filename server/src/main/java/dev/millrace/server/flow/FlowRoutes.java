@@ -71,7 +71,7 @@ public final class FlowRoutes {
     public FlowRoutes(FlowKeeper keeper, Path data, Log log) {
         this.keeper = keeper;
         this.editor = new FlowEditor(keeper);
-        this.positions = new Positions(data, log);
+        this.positions = new Positions(keeper.positions(data), log);
     }
 
     public List<Route<?, ?>> routes() {

@@ -3,12 +3,14 @@ package dev.millrace.server.flow;
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.LoadedFlow;
 import dev.millrace.flow.model.Node;
+import dev.millrace.flow.model.Problem;
 import dev.millrace.flow.model.Problems;
 import dev.millrace.flow.tidy.Tidy;
 import dev.millrace.flow.yaml.YamlFile;
 import dev.millrace.flow.yaml.YamlWriter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -39,6 +41,14 @@ public record FlowSource(Path file, Optional<String> text, Optional<Node.Fields>
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** What keeps it from running, each with its place. */
+    List<String> errors() {
+        return loaded.problems().stream()
+                .filter(problem -> problem.severity() == Problem.Severity.ERROR)
+                .map(Problem::toString)
+                .toList();
     }
 
     /** The flow as YAML with LF endings. */

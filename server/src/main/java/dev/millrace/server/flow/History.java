@@ -71,8 +71,41 @@ final class History {
             return version(previous.number(), source, previous.shown());
         }
         Version next = version(previous.number() + 1, source, previous.shown());
-        return keep(
-                next, author, message == null || message.isBlank() ? describe(previous.tree(), next.tree()) : message);
+        return keep(next, author, messageOr(message, previous, next));
+    }
+
+    /** The revision with which a cluster would begin. Nothing is noted. */
+    Published first(FlowSource source, long number) {
+        Version version = version(number, source, Trees.mapping());
+        return new Published(text(version, FlowKeeper.FILE, "Start"), version.yaml());
+    }
+
+    /** The revision that would follow another in a cluster. Nothing is noted. */
+    Published draft(Version previous, FlowSource source, String author, @Nullable String message) {
+        Version next = version(previous.number() + 1, source, previous.shown());
+        return new Published(text(next, author, messageOr(message, previous, next)), next.yaml());
+    }
+
+    /** Makes a cluster's revision the running one. */
+    Version take(Published revision, FlowSource source) {
+        JsonNode shown = Trees.parse(revision.masked().text()).orElseGet(Trees::mapping);
+        Version version = version(revision.number(), source, shown);
+        maskings.put(version.number(), version.masking());
+        note(revision.masked());
+        return version;
+    }
+
+    /** Keeps a revision that has its number already. */
+    void note(RevisionText revision) {
+        long number = revision.revision().number();
+        try {
+            if (!find(number).equals(Optional.of(revision))) {
+                store.add(revision);
+            }
+        } catch (IOException e) {
+            unstored.put(number, revision);
+            log.warn("Revision " + number + " of the flow runs, but a restart will forget it: " + e);
+        }
     }
 
     Optional<RevisionText> find(long number) {
@@ -112,22 +145,19 @@ final class History {
     }
 
     private Version keep(Version version, String author, String message) {
-        RevisionText kept = new RevisionText(
-                new Revision(
-                        version.number(),
-                        clock.instant(),
-                        author,
-                        message,
-                        version.source().file().toString()),
-                version.shownText());
         maskings.put(version.number(), version.masking());
-        try {
-            store.add(kept);
-        } catch (IOException e) {
-            unstored.put(version.number(), kept);
-            log.warn("Revision " + version.number() + " of the flow runs, but a restart will forget it: " + e);
-        }
+        note(text(version, author, message));
         return version;
+    }
+
+    private RevisionText text(Version version, String author, String message) {
+        String file = version.source().file().toString();
+        return new RevisionText(
+                new Revision(version.number(), clock.instant(), author, message, file), version.shownText());
+    }
+
+    private static String messageOr(@Nullable String message, Version previous, Version next) {
+        return message == null || message.isBlank() ? describe(previous.tree(), next.tree()) : message;
     }
 
     private static String describe(JsonNode before, JsonNode after) {

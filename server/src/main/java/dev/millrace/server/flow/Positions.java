@@ -1,6 +1,7 @@
 package dev.millrace.server.flow;
 
 import dev.millrace.api.Log;
+import dev.millrace.api.UnavailableException;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.flow.model.FlowPaths;
 import dev.millrace.flow.node.PrivateFile;
@@ -14,60 +15,55 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Where nodes were moved to. That is kept in the data folder, so it makes no revision and works for any kind of file. */
+/** Where nodes were moved to. That is kept apart from the flow, so it makes no revision and works for any kind of file. */
 final class Positions {
     private static final int MOST_NODES = 100_000;
 
-    private final Path file;
+    private final PositionStore store;
     private final Log log;
-    private volatile Moves moved = new Moves(Map.of(), Map.of(), null);
 
-    Positions(Path data, Log log) {
-        this.file = data.resolve("flow/positions.json");
+    Positions(PositionStore store, Log log) {
+        this.store = store;
         this.log = log;
-        try {
-            if (Files.exists(file)) {
-                moved = Json.MAPPER.readValue(file.toFile(), Moves.class);
-            }
-        } catch (IOException e) {
-            log.warn("The canvas lays its nodes out anew, as " + file + " cannot be read: " + e);
-        }
     }
 
     Moves moved() {
-        return moved;
+        return store.read();
     }
 
-    synchronized void move(Moves moves) {
-        Moves next = new Moves(
-                merged(moved.processors(), moves.processors(), moves.reset()),
-                merged(moved.groups(), moves.groups(), moves.reset()),
-                null);
-        if (next.processors().size() + next.groups().size() > MOST_NODES) {
-            throw ApiException.badRequest("The positions of " + MOST_NODES + " nodes are kept at most.");
-        }
+    void move(Moves moves) {
         try {
-            keep(next);
+            change(moved -> {
+                Moves next = new Moves(
+                        merged(moved.processors(), moves.processors(), moves.reset()),
+                        merged(moved.groups(), moves.groups(), moves.reset()),
+                        null);
+                if (next.processors().size() + next.groups().size() > MOST_NODES) {
+                    throw ApiException.badRequest("The positions of " + MOST_NODES + " nodes are kept at most.");
+                }
+                return next;
+            });
         } catch (IOException e) {
-            throw new RefusedException("Cannot write " + file + ": " + e, e);
+            throw new RefusedException("Cannot write the positions: " + e, e);
         }
     }
 
     /** Lets positions follow, given the new paths of processors and groups. */
-    synchronized void rename(Map<String, String> renames) {
+    void rename(Map<String, String> renames) {
         try {
-            keep(new Moves(renamed(moved.processors(), renames), renamed(moved.groups(), renames), null));
-        } catch (IOException e) {
-            log.warn("A renamed node loses its place on the canvas, as " + file + " cannot be written: " + e);
+            change(moved -> new Moves(renamed(moved.processors(), renames), renamed(moved.groups(), renames), null));
+        } catch (IOException | UnavailableException e) {
+            log.warn("A renamed node loses its place on the canvas, as the positions cannot be written: " + e);
         }
     }
 
-    private void keep(Moves next) throws IOException {
-        if (!next.equals(moved)) {
-            PrivateFile.write(file, Json.MAPPER.writeValueAsString(next));
-            moved = next;
+    private void change(UnaryOperator<Moves> change) throws IOException {
+        Moves moved = store.read();
+        if (!change.apply(moved).equals(moved)) {
+            store.update(change);
         }
     }
 

@@ -1,5 +1,10 @@
 package dev.millrace.server.http;
 
+import dev.millrace.api.UnavailableException;
+import dev.millrace.engine.storage.RefusedException;
+import dev.millrace.engine.storage.UnknownException;
+import java.util.Optional;
+
 /** Refuses a request with a status and an {@link ApiError}. */
 public final class ApiException extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -40,6 +45,27 @@ public final class ApiException extends RuntimeException {
     /** The request is sound, but cannot be done as things stand. */
     public static ApiException refused(String message) {
         return new ApiException(409, "refused", message);
+    }
+
+    public static ApiException internal() {
+        return new ApiException(500, "internal", "The node could not do this. Its log has the cause.");
+    }
+
+    /** The answer to a fault that was worded for users. */
+    public static Optional<ApiException> explaining(Exception fault) {
+        String message = String.valueOf(fault.getMessage());
+        if (fault instanceof ApiException refusal) {
+            return Optional.of(refusal);
+        } else if (fault instanceof UnknownException) {
+            return Optional.of(notFound(message));
+        } else if (fault instanceof RefusedException) {
+            return Optional.of(refused(message));
+        } else if (fault instanceof UnavailableException) {
+            return Optional.of(new ApiException(503, "unavailable", message));
+        } else if (fault instanceof InterruptedException) {
+            return Optional.of(new ApiException(503, "unavailable", "The node is stopping."));
+        }
+        return Optional.empty();
     }
 
     public int status() {

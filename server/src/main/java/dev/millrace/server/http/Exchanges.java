@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Optional;
 import org.eclipse.jetty.io.EofException;
 
 /** Takes one request through the gate, the check of its role, binding and its handler, and turns faults into answers. */
@@ -41,7 +42,7 @@ final class Exchanges {
             caller = gate.admit(http, route.role());
             require(route, caller);
             request = Requests.bind(route, http);
-            send(route.handler().handle(request, new Call(caller, http)), http);
+            send(route.handler().handle(request, new Call(caller, Optional.of(http))), http);
         } catch (IOException | InterruptedException | RuntimeException e) {
             fail(e, http);
         } finally {
@@ -119,22 +120,13 @@ final class Exchanges {
     }
 
     private ApiException explain(Exception fault, Context http) {
-        String message = String.valueOf(fault.getMessage());
-        if (fault instanceof ApiException refusal) {
-            return refusal;
-        } else if (fault instanceof UnknownException) {
-            return ApiException.notFound(message);
-        } else if (fault instanceof RefusedException) {
-            return ApiException.refused(message);
-        } else if (fault instanceof UnavailableException) {
-            return new ApiException(503, "unavailable", message);
-        } else if (fault instanceof InterruptedException) {
-            return new ApiException(503, "unavailable", "The node is stopping.");
-        } else if (fault instanceof EofException) {
+        if (fault instanceof EofException) {
             return ApiException.badRequest("The connection ended early.");
         }
-        log.error("Cannot answer " + http.method() + " " + http.path() + ".", fault);
-        return new ApiException(500, "internal", "The node could not do this. Its log has the cause.");
+        return ApiException.explaining(fault).orElseGet(() -> {
+            log.error("Cannot answer " + http.method() + " " + http.path() + ".", fault);
+            return ApiException.internal();
+        });
     }
 
     /** A body that closes its stream on the way out of a fault must not thereby end the response as a success. */

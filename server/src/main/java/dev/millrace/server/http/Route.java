@@ -80,6 +80,19 @@ public record Route<Q extends Record, R extends Record>(
         return new Route<>(method, path, role, summary, request, response, handler, bytes);
     }
 
+    public Route<Q, R> withHandler(Handler<Q, R> other) {
+        return new Route<>(method, path, role, summary, request, response, other, maxBodyBytes);
+    }
+
+    /** This route, which must have those records. */
+    @SuppressWarnings("unchecked") // The classes are compared first.
+    public <P extends Record, S extends Record> Route<P, S> as(Class<P> itsRequest, Class<S> itsResponse) {
+        if (!request.equals(itsRequest) || !response.equals(itsResponse)) {
+            throw new IllegalArgumentException(this + " has other records.");
+        }
+        return (Route<P, S>) this;
+    }
+
     boolean hasInPath(String name) {
         return path.contains("{" + name + "}");
     }
