@@ -11,6 +11,7 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   projects: [
     { name: 'stories', testDir: 'src/test/stories' },
+    { name: 'cluster', testDir: 'src/test/cluster' },
     { name: 'bench', testDir: 'src/bench', testMatch: '*.ts' },
   ],
   use: {

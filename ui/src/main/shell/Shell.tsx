@@ -48,7 +48,7 @@ function Guarded({ name, role, Page }: View) {
 /** Keeps the figures and the flow fresh, and says so when it cannot. */
 function Pulse() {
   const { t, f } = useText();
-  const { error, dataUpdatedAt } = useQuery({ ...statusQuery, refetchInterval: POLL_MILLIS });
+  const { data, error, dataUpdatedAt } = useQuery({ ...statusQuery, refetchInterval: POLL_MILLIS });
   const lost = error instanceof Unreachable;
   useFlowWatch(!lost);
 
@@ -61,6 +61,7 @@ function Pulse() {
   return (
     <div className="banner" role="status">
       {error && <Notice tone="warning">{lost ? t.connectionLost(f.time(dataUpdatedAt)) : error.message}</Notice>}
+      {!error && !!data?.nodes?.missing && <Notice tone="warning">{t.nodesMissing(data.nodes.missing)}</Notice>}
     </div>
   );
 }

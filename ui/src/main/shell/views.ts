@@ -6,6 +6,7 @@ import type { Tone } from '../components/Notice';
 import { HealthView } from '../health/HealthView';
 import { HistoryView } from '../history/HistoryView';
 import type { Text } from '../i18n';
+import { NodesView } from '../nodes/NodesView';
 import { LineageView } from '../provenance/LineageView';
 import { ProvenanceView } from '../provenance/ProvenanceView';
 import { QueuesView } from '../queues/QueuesView';
@@ -42,6 +43,13 @@ export const VIEWS: View[] = [
     name: 'health',
     Page: HealthView,
     badge: { tone: 'warning', count: ({ bottlenecks, loginFaults }) => bottlenecks.length + loginFaults.length },
+  },
+  {
+    path: '/nodes',
+    name: 'nodes',
+    Page: NodesView,
+    listed: (status) => status?.nodes !== undefined,
+    badge: { tone: 'error', count: ({ nodes }) => nodes?.missing ?? 0 },
   },
   { path: '/history', name: 'history', Page: HistoryView },
   { path: '/admin', name: 'admin', Page: AdminView, role: 'admin', listed: never },

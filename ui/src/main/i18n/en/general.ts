@@ -60,6 +60,7 @@ export const general = {
     summary: 'Summary',
     queues: 'Queues',
     provenance: 'Provenance',
+    nodes: 'Nodes',
     health: 'Health',
     history: 'History',
     admin: 'Administration',

@@ -59,6 +59,7 @@ export const general: typeof english = {
     summary: '요약',
     queues: '큐',
     provenance: '데이터 이력',
+    nodes: '노드',
     health: '진단',
     history: '변경 이력',
     admin: '관리',

@@ -1,6 +1,7 @@
 import { canvas } from './canvas';
+import { cluster } from './cluster';
 import { data } from './data';
 import { general } from './general';
 import { node } from './node';
 
-export const ko = { ...general, ...canvas, ...data, ...node };
+export const ko = { ...general, ...canvas, ...data, ...node, ...cluster };

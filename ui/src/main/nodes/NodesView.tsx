@@ -1,0 +1,166 @@
+import { useQuery } from '@tanstack/react-query';
+import { LogOut, Play, Server, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { answer, api } from '../api/client';
+import { POLL_MILLIS, useAction } from '../api/queries';
+import { useMay } from '../api/session';
+import type { Schemas } from '../api/types';
+import { Button } from '../components/Button';
+import { ConfirmButton } from '../components/ConfirmButton';
+import { Doc } from '../components/Doc';
+import { Loaded } from '../components/Loaded';
+import { Meter } from '../components/Meter';
+import { Badge, Empty, Notice } from '../components/Notice';
+import { Section } from '../components/Panel';
+import { type Column, Table } from '../components/Table';
+import { useText } from '../i18n';
+import { links } from '../shell/links';
+
+type Node = Schemas['NodeView'];
+type Figures = Schemas['NodeFigures'];
+
+const TONES = { up: 'good', draining: 'info', stopped: undefined, lost: 'error', unknown: 'warning' } as const;
+
+export function NodesView() {
+  const { t } = useText();
+  const query = useQuery({
+    queryKey: ['nodes'],
+    queryFn: () => answer(api.GET('/nodes')),
+    refetchInterval: POLL_MILLIS,
+  });
+  return (
+    <div className="page stack cards">
+      <h1 className="unseen">{t.views.nodes}</h1>
+      <Loaded query={query}>
+        {({ cluster, outage, nodes }) =>
+          cluster === undefined ? (
+            <Empty icon={Server} title={t.noCluster}>
+              <Doc text={t.noClusterHint} />
+            </Empty>
+          ) : (
+            <Section title={t.clusterNamed(cluster)}>
+              {outage && (
+                <Notice tone="error">
+                  <p>{t.kafkaDown}</p>
+                  <p>{outage}</p>
+                </Notice>
+              )}
+              <Nodes nodes={nodes} />
+            </Section>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
+
+function Nodes({ nodes }: { nodes: Node[] }) {
+  const { t, f } = useText();
+  const may = useMay();
+  const figure = (title: string, value: (figures: Figures) => number, cell: (figures: Figures) => ReactNode) => ({
+    id: title,
+    title,
+    numeric: true,
+    sort: ({ figures }: Node) => (figures ? value(figures) : -1),
+    cell: ({ figures }: Node) => (figures ? cell(figures) : '–'),
+  });
+  const columns: Column<Node>[] = [
+    {
+      id: 'name',
+      title: t.name,
+      sort: ({ name }) => name,
+      cell: ({ id, name, address }) => (
+        <>
+          <strong title={id}>{name}</strong>
+          <p className="hint">{address}</p>
+        </>
+      ),
+    },
+    { id: 'state', title: t.nodeState, sort: ({ state }) => state, cell: (node) => <State node={node} /> },
+    { id: 'sources', title: t.nodeSources, sort: ({ sources }) => sources.length, cell: (node) => <Sources {...node} /> },
+    { id: 'revision', title: t.flowRevision, numeric: true, cell: ({ revision }) => revision },
+    figure(
+      t.nodeOut,
+      ({ rates }) => rates.outBytes,
+      ({ rates }) => `${f.short(rates.out)} · ${f.bytes(rates.outBytes)}`,
+    ),
+    figure(
+      t.nodeQueued,
+      ({ queued }) => queued.bytes,
+      ({ queued }) => `${f.short(queued.count)} · ${f.bytes(queued.bytes)}`,
+    ),
+    figure(
+      t.nodeFailures,
+      ({ failures }) => failures.count,
+      ({ failures }) => f.short(failures.count),
+    ),
+    figure(
+      t.cpuShare,
+      ({ cpu }) => cpu,
+      ({ cpu }) => f.percent(cpu),
+    ),
+    figure(
+      t.diskShare,
+      ({ disk }) => disk,
+      ({ disk }) => <Meter share={disk} />,
+    ),
+  ];
+  if (may.edit) columns.push({ id: 'actions', title: t.actions, cell: (node) => <Actions {...node} /> });
+  return <Table label={t.views.nodes} rows={nodes} rowKey={({ id }) => id} columns={columns} />;
+}
+
+function State({ node: { state, lastSeen, refusal, figures } }: { node: Node }) {
+  const { t, f } = useText();
+  return (
+    <span className="cause">
+      <Badge tone={TONES[state]}>{t.nodeStates[state]}</Badge>
+      {state !== 'up' && state !== 'draining' && <p className="hint">{t.lastSeen(f.time(lastSeen))}</p>}
+      {figures?.left && <p className="hint">{figures.left.join(' ') || t.drained}</p>}
+      {refusal && (
+        <Notice tone="warning">
+          {t.oldFlow} {refusal}
+        </Notice>
+      )}
+    </span>
+  );
+}
+
+function Sources({ sources }: Node) {
+  return sources.map((path) => (
+    <p key={path}>
+      <Link to={links.processor(path, 'status')}>{path}</Link>
+    </p>
+  ));
+}
+
+function Actions({ id, name, state }: Node) {
+  const { t } = useText();
+  const drain = useAction(() => answer(api.POST('/node/drain', { body: { node: id } })));
+  const resume = useAction(() => answer(api.DELETE('/node/drain', { params: { query: { node: id } } })));
+  const giveUp = useAction(() => answer(api.DELETE('/nodes/{name}', { params: { path: { name: id } } })));
+  switch (state) {
+    case 'up':
+      return (
+        <ConfirmButton icon={LogOut} label={t.drain} consequence={t.drainsNode(name)} onConfirm={() => drain.mutate()} />
+      );
+    case 'draining':
+      return (
+        <Button icon={Play} onClick={() => resume.mutate()}>
+          {t.takeWork}
+        </Button>
+      );
+    case 'lost':
+    case 'stopped':
+      return (
+        <ConfirmButton
+          icon={Trash2}
+          label={t.giveUp}
+          consequence={t.givesUpNode(name)}
+          onConfirm={() => giveUp.mutate()}
+        />
+      );
+    case 'unknown':
+      return null;
+  }
+}
