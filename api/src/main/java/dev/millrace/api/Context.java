@@ -41,6 +41,11 @@ public interface Context {
     /** Whether anything takes the FlowFiles routed there, so that work for nobody can be left out. */
     boolean isWired(String relationship);
 
+    /** Whether other nodes run this flow too, and so write to the same destinations. */
+    default boolean isInCluster() {
+        return false;
+    }
+
     /** Whether another node of a cluster may have delivered this processor's input already, in whole or in part. */
     default boolean inputMayRepeat() {
         return false;

@@ -58,7 +58,11 @@ public final class AdaptiveLimit {
      * @param advice what gives the destination more capacity, in sentences for the doctor
      */
     public static Writer join(Context context, String destination, int most, String... advice) {
-        return join(context, destination, "adaptive", LimitPolicy.adaptive(most), List.of(advice));
+        LimitPolicy policy = context.isInCluster()
+                ? LimitPolicy.shared(
+                        most, new ProbeTimes(TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime()))
+                : LimitPolicy.adaptive(most);
+        return join(context, destination, "adaptive", policy, List.of(advice));
     }
 
     /** Like {@link #join}, with a limit that never changes. Only writers that give the same value share it. */

@@ -1,6 +1,7 @@
 package dev.millrace.delivery.limit;
 
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Decides how many writes may be in flight. It has no clock, lock or I/O: it is told of events and their times.
@@ -16,6 +17,9 @@ import java.util.Locale;
  *
  * <p>A throttled destination keeps no queue. It refuses, and the client sleeps ever longer, so the last writes of a burst
  * wait long after the destination is free. Where more writes in flight gain nothing over one, they therefore go singly.
+ *
+ * <p>In a cluster, one node's writes say little about the destination, as the others' queue there too. So the nodes
+ * probe only together, at {@link ProbeTimes}, and none concludes by itself that single writes are best.
  */
 final class LimitPolicy {
     private static final int INITIAL = 1;
@@ -46,6 +50,7 @@ final class LimitPolicy {
 
     private final boolean fixed;
     private final int most;
+    private final Optional<ProbeTimes> together;
     private int limit;
     private String reason;
 
@@ -63,12 +68,15 @@ final class LimitPolicy {
     private long firstWriteOfProbe;
     private long firstWriteSinceOverload;
     private long lastEvent;
+    private boolean probeTimeCame;
+    private Round lastSteered = new Round();
     private Round round = new Round();
 
     /** The latest rounds in a row that gained nothing over a single write, or those in which writes go singly. */
     private Round streak = new Round();
 
-    private LimitPolicy(boolean fixed, int most, int limit, String reason) {
+    private LimitPolicy(boolean fixed, int most, int limit, String reason, Optional<ProbeTimes> together) {
+        this.together = together;
         this.fixed = fixed;
         this.most = most;
         this.limit = limit;
@@ -76,11 +84,16 @@ final class LimitPolicy {
     }
 
     static LimitPolicy adaptive(int most) {
-        return new LimitPolicy(false, most, Math.min(INITIAL, most), "nothing is measured yet");
+        return new LimitPolicy(false, most, Math.min(INITIAL, most), "nothing is measured yet", Optional.empty());
+    }
+
+    /** For one of several nodes that write to the destination. */
+    static LimitPolicy shared(int most, ProbeTimes times) {
+        return new LimitPolicy(false, most, Math.min(INITIAL, most), "nothing is measured yet", Optional.of(times));
     }
 
     static LimitPolicy fixed(int limit) {
-        return new LimitPolicy(true, limit, limit, "fixed by a setting");
+        return new LimitPolicy(true, limit, limit, "fixed by a setting", Optional.empty());
     }
 
     int limit() {
@@ -114,6 +127,12 @@ final class LimitPolicy {
         if (fixed) {
             return;
         }
+        if (probeTimeCame) {
+            probeTimeCame = false;
+            throughputBeforeProbe = lastSteered.throughput();
+            holdTo(Math.max(1, (int) (lastSteered.meanInFlight() / 4)), Phase.DRAINING);
+            return;
+        }
         switch (phase) {
             case STEERING -> {
                 if (round.isComplete(limit)) {
@@ -129,7 +148,9 @@ final class LimitPolicy {
                 }
             }
             case PROBING -> {
-                if (round.isComplete(probeLimit)) {
+                // Nodes that probe together must also take equally long, whatever their limits.
+                if (round.isComplete(probeLimit)
+                        && (together.isEmpty() || round.writes >= LEAST_ROUND_WRITES * probeLimit)) {
                     concludeProbe();
                 }
             }
@@ -169,6 +190,10 @@ final class LimitPolicy {
         if (inFlight > 0) {
             round.busyNanos += nanos - lastEvent;
             round.writeNanos += (double) inFlight * (nanos - lastEvent);
+            probeTimeCame |= together.isPresent()
+                    && phase == Phase.STEERING
+                    && lastSteered.writes > 0
+                    && together.get().hasPassed(lastEvent, nanos, lastSteered.writeNanos / lastSteered.writes);
         }
         lastEvent = nanos;
     }
@@ -194,6 +219,11 @@ final class LimitPolicy {
             reason = slowed(slowdown);
         } else {
             reason = (round.reachedLimit ? "latency holds at " : "the writers need no more; ") + round.latency();
+        }
+        if (together.isPresent()) {
+            lastSteered = round;
+            begin(Phase.STEERING);
+            return;
         }
         mostServedSinceProbe = Math.max(mostServedSinceProbe, served);
         roundsSinceProbe++;
@@ -260,6 +290,10 @@ final class LimitPolicy {
         }
         baseline = round.cost();
         int target = Math.min(target(throughputBeforeProbe * baseline), 2 * limit);
+        if (together.isPresent()) {
+            // Other nodes may still be measuring.
+            target = Math.min(target, probeLimit);
+        }
         if (target != limit) {
             limit = target;
             reason = "measured anew: " + round.latency() + " at a light load";
@@ -273,7 +307,7 @@ final class LimitPolicy {
     }
 
     private int target(double served) {
-        return (int) Math.min(most, Math.round(TOLERANCE * served) + SPARE_WRITES);
+        return (int) Math.min(most, Math.round(TOLERANCE * served) + (together.isPresent() ? 1 : SPARE_WRITES));
     }
 
     private String slowed(double slowdown) {

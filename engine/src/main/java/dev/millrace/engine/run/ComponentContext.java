@@ -5,6 +5,7 @@ import dev.millrace.api.Context;
 import dev.millrace.api.Log;
 import dev.millrace.api.Reading;
 import dev.millrace.api.Transaction;
+import dev.millrace.engine.cluster.Cluster;
 import dev.millrace.engine.store.StateKey;
 import java.time.Clock;
 import java.time.Instant;
@@ -92,6 +93,11 @@ final class ComponentContext implements Context {
     @Override
     public boolean isWired(String relationship) {
         return node != null && node.isWired(relationship);
+    }
+
+    @Override
+    public boolean isInCluster() {
+        return !shared.environment.cluster().equals(Cluster.LOCAL);
     }
 
     @Override
