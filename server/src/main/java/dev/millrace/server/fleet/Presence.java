@@ -11,6 +11,7 @@ import dev.millrace.server.shared.SharedTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -27,7 +28,8 @@ public final class Presence implements AutoCloseable {
     private final Roster roster;
     private final CountDownLatch ending = new CountDownLatch(1);
     private volatile @Nullable String address;
-    private volatile @Nullable Thread beater;
+    private @Nullable Thread beater;
+    private volatile OptionalLong beatingSince = OptionalLong.empty();
     private volatile Supplier<Beat> beats;
     private volatile Optional<String> outage = Optional.empty();
 
@@ -68,6 +70,7 @@ public final class Presence implements AutoCloseable {
         beater = new Thread(() -> run(messenger), "millrace-heartbeat");
         beater.setDaemon(true);
         beater.start();
+        beatingSince = OptionalLong.of(System.nanoTime());
     }
 
     Identity self() {
@@ -80,8 +83,9 @@ public final class Presence implements AutoCloseable {
 
     /** Why Kafka is taken to be down: it is not while the node's first beats are still on their way. */
     public Optional<String> outage() {
-        boolean young = Instant.now().isBefore(started.plus(self.timeout().multipliedBy(2)));
-        if (roster.isConnected() || (outage.isEmpty() && (young || beater == null))) {
+        long now = System.nanoTime();
+        boolean young = now - beatingSince.orElse(now) < 2 * self.timeout().toNanos();
+        if (roster.isConnected() || (outage.isEmpty() && young)) {
             return Optional.empty();
         }
         return outage.or(() -> Optional.of("Its heartbeats do not come back."));
