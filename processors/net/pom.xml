@@ -48,5 +48,11 @@
       <artifactId>commons-fileupload</artifactId>
       <version>1.6.0</version>
     </dependency>
+    <!-- Otherwise Flume's older one wins, on which forms cannot be read. -->
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
+    </dependency>
   </dependencies>
 </project>

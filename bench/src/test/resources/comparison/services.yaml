@@ -31,3 +31,13 @@ towns:
     dbrecord-lookup-table-name: TOWNS
     dbrecord-lookup-key-column: ID
     dbrecord-lookup-value-columns: TOWN, SIZE
+notes:
+  type: DBCPConnectionPool
+  properties:
+    Database Connection URL: >-
+      jdbc:h2:mem:notes;INIT=CREATE TABLE IF NOT EXISTS NOTES(ID INT PRIMARY KEY, SHORT_TEXT VARCHAR(9))
+      AS VALUES (1, 'one'), (2, 'two'), (3, 'three'), (4, 'four')
+    Database Driver Class Name: org.h2.Driver
+    database-driver-locations: '@driver'
+    Max Total Connections: 1
+    Max Wait Time: 30 sec

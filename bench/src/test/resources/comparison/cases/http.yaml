@@ -105,3 +105,8 @@
   cases:
     no open request: {inputs: [{attributes: {s: 200}}, {attributes: {s: 200, http.context.identifier: gone}}]}
     no status: {inputs: [{attributes: {s: ok, http.context.identifier: gone}}]}
+- type: PostHTTP
+  properties: {Use Chunked Encoding: false}
+  cases:
+    taken: {differs: 'PostHTTP', properties: {URL: ECHO/status/200}, inputs: [x]}
+    refused: {differs: 'PostHTTP', properties: {URL: ECHO/status/404}, inputs: [x]}

@@ -38,7 +38,6 @@
       {differs: 'The details',
        properties: {validation-details-attribute-name: why}, inputs: ['[{"id": null, "name": "b"}]']}
     CSV:
-      differs: 'An empty CSV cell'
       properties: {record-reader: '@typedCsv', record-writer: '@toCsv', strict-type-checking: false}
       inputs: ["id,name\n1,a\nx,b\n,c\n"]
     strict CSV: {properties: {record-reader: '@typedCsv', record-writer: '@toCsv'}, inputs: ["id,name\n1,a\n"]}
@@ -67,3 +66,44 @@
        properties: {routing-strategy: route-to-matched-unmatched}, inputs: ['[{"id": "1 OR 1=1"}]']}
     no record: {inputs: ['[]']}
     not JSON: {inputs: ['{"id"']}
+- type: ConvertRecord
+  varying: [record.error.message]
+  properties: {record-reader: '@csv', record-writer: '@toJson'}
+  cases:
+    CSV to JSON: {inputs: ["a,b\r\n1,\"x,\n\"\"y\"\"\"\r\n\r\n é ,\n\"\",z\n"]}
+    spaces inside quotes: {differs: 'inside the quotes', inputs: ["a\n\" x \"\n"]}
+    short and long rows: {inputs: ["a,b\n1\n1,2,3\n"]}
+    only a header: {inputs: ["a,b\n"]}
+    none left out: {properties: {include-zero-record-flowfiles: false}, inputs: ["a,b\n"]}
+    an open quote: {inputs: ["a,b\n1,\"x\n"]}
+    a byte order mark: {inputs: ["\uFEFFa,b\n1,2\n"]}
+    JSON to CSV:
+      properties: {record-reader: '@json', record-writer: '@toCsv'}
+      inputs: ['[{"a": 1, "b": "x,y"}, {"a": null, "c": true}, {"a": 3, "b": "q\"r"}]']
+    mixed types: {properties: {record-reader: '@json'}, inputs: ['{"a": 1, "o": {"l": [1, 2]}} {"a": "x", "o": null}']}
+    a schema: {properties: {record-reader: '@typedCsv'}, inputs: ["id,name\n1,a\n2,\n", "id,name\nx,a\n"]}
+- type: UpdateRecord
+  varying: [record.error.message]
+  properties: {record-reader: '@json', record-writer: '@toJson'}
+  cases:
+    a literal: {properties: {/a: '${field.value:toUpper()}-${filename}'}, inputs: ['[{"a": "é"}, {"a": null}]']}
+    a new field: {properties: {/b: x}, inputs: ['{"a": 1}']}
+    a path:
+      properties: {replacement-value-strategy: record-path-value, /a: "concat(/a, '-', /o/b)"}
+      inputs: ['{"a": "x", "o": {"b": 2}}']
+    a filter: {properties: {"/l[*][./k = 'a']/v": hit}, inputs: ['{"l": [{"k": "a", "v": "1"}, {"k": "b", "v": "2"}]}']}
+    a value that does not fit: {differs: 'does not fit its field', properties: {record-reader: '@typedJson', /id: x}, inputs: ['{"id": 1, "name": "a"}']}
+    no record: {properties: {/a: x}, inputs: ['[]']}
+    not JSON: {properties: {/a: x}, inputs: ['{"a"']}
+- type: QueryRecord
+  without: [record.error.message, QueryRecord.Route]
+  properties: {record-reader: '@typedJson', record-writer: '@toJson'}
+  cases:
+    a filter:
+      properties: {big: SELECT * FROM FLOWFILE WHERE id > 1, named: SELECT UPPER(name) AS n FROM FLOWFILE WHERE name IS NOT NULL}
+      inputs: ['[{"id": 1, "name": "é"}, {"id": 2, "name": null}]']
+    none left out:
+      properties: {include-zero-record-flowfiles: false, q: SELECT * FROM FLOWFILE WHERE id > 1}
+      inputs: ['[{"id": 1, "name": "a"}]', '[]']
+    a column that is not there: {properties: {q: SELECT gone FROM FLOWFILE}, inputs: ['[{"id": 1, "name": "a"}]']}
+    not JSON: {properties: {q: SELECT * FROM FLOWFILE}, inputs: ['{"id"']}

@@ -52,3 +52,57 @@
     the whole: {properties: {Match Requirement: content must match exactly, r: 'a.*'}, inputs: [abc, "abc\n", xa]}
     an attribute is plain text: {properties: {r: '^${want}'}, inputs: [{text: a.c, attributes: {want: a.c}}, {text: abc, attributes: {want: a.c}}]}
     beyond the buffer: {properties: {Content Buffer Size: 3 B, r: d}, inputs: [abcd, abd]}
+- type: ReplaceText
+  cases:
+    groups:
+      properties: {Regular Expression: '(\w)=(\d)?', Replacement Value: '$2:$1'}
+      inputs: ["a=1 b=\r\né=2\rc=3", '', "\n"]
+    the whole line: {properties: {Replacement Value: '[$1]'}, inputs: ["a\nb\r\n\nc"]}
+    to the end of a line: {properties: {Regular Expression: '^(\S+) (.*)$', Replacement Value: '$2,$1'}, inputs: ["a b\r\nnone\nc d"]}
+    the whole text:
+      properties: {Evaluation Mode: Entire text, Regular Expression: 'a\s+b', Replacement Value: x}
+      inputs: ["a\nb a b", none]
+    an attribute with a dollar:
+      differs: 'cannot be worked out'
+      properties: {Regular Expression: '(a)', Replacement Value: '${v}'}
+      inputs: [{text: ab, attributes: {v: '$1 $'}}]
+    an attribute with a backslash:
+      differs: 'cannot be worked out'
+      properties: {Regular Expression: '(a)', Replacement Value: '${v}'}
+      inputs: [{text: ab, attributes: {v: '$1 \ $'}}]
+    a function of a group: {properties: {Regular Expression: '(\w+)', Replacement Value: "${'$1':toUpper()}"}, inputs: [ab cd]}
+    a group that is not there: {differs: 'cannot be worked out', properties: {Regular Expression: '(a)', Replacement Value: '$2 $10'}, inputs: [a]}
+    literal: {properties: {Replacement Strategy: Literal Replace, Regular Expression: 'a.', Replacement Value: '$1'}, inputs: ["a.ab a.\n"]}
+    prepend: {properties: {Replacement Strategy: Prepend, Replacement Value: '> '}, inputs: ["a\n\nb", '']}
+    append: {properties: {Replacement Strategy: Append, Replacement Value: ';'}, inputs: ["a\r\n\nb", '']}
+    always:
+      properties: {Replacement Strategy: Always Replace, Evaluation Mode: Entire text, Replacement Value: '${filename}'}
+      inputs: ["a\nb", '']
+    always by line: {properties: {Replacement Strategy: Always Replace, Replacement Value: x}, inputs: ["a\r\nb"]}
+    all but the first line:
+      properties: {Line-by-Line Evaluation Mode: Except-First-Line, Regular Expression: a, Replacement Value: x}
+      inputs: ["a\na\na", a]
+    the last line:
+      properties: {Line-by-Line Evaluation Mode: Last-Line, Regular Expression: a, Replacement Value: x}
+      inputs: ["a\na\n", a]
+    variables:
+      properties: {Replacement Strategy: Substitute Variables}
+      inputs: [{text: '${v} ${gone} $${v}', attributes: {v: é}}]
+    over the buffer:
+      properties: {Evaluation Mode: Entire text, Maximum Buffer Size: 3 B, Regular Expression: a, Replacement Value: x}
+      inputs: [abc, abcd]
+    another encoding:
+      properties: {Character Set: ISO-8859-1, Regular Expression: é, Replacement Value: è}
+      inputs: [{text: café, charset: ISO-8859-1}]
+    bytes that are no UTF-8: {differs: 'not valid in the', properties: {Regular Expression: c, Replacement Value: k}, inputs: [{text: café!, charset: ISO-8859-1}]}
+- type: SplitText
+  properties: {Line Split Count: 2}
+  cases:
+    a rest: {inputs: ["a\nb\r\nc", '', "a\rb\rc\r"]}
+    empty lines: {inputs: ["a\n\n\n\nb\n\n", "\n\n"]}
+    line ends kept: {properties: {Remove Trailing Newlines: false}, inputs: ["a\n\n\n\nb\n"]}
+    a header: {properties: {Header Line Count: 1}, inputs: ["h\na\nb\nc\n"]}
+    only a header: {differs: 'only a header', properties: {Header Line Count: 1}, inputs: ["h\n"]}
+    too short for its header: {properties: {Header Line Count: 3}, inputs: ["h\n"]}
+    a marked header: {properties: {Header Line Marker Characters: '#'}, inputs: ["#1\n#2\na\n#b\nc"]}
+    a size: {differs: 'longer than the', properties: {Line Split Count: 0, Maximum Fragment Size: 5 B}, inputs: ["a\nb\nc\nlonger\nd"]}

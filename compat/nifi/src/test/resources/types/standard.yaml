@@ -94,12 +94,12 @@
         Treat First Line as Header: true, Ignore CSV Header Column Names: true, Character Set: EUC-KR}
   gives: {type: CSVReader, registry: registry, schema-name: '${kind}', header: true, ignore-header-names: true,
           separator: "\x01", escape: \, null-text: \N, trim: false, charset: EUC-KR, allow-uneven-rows: true,
-          skip-empty-rows: false, date-format: dd/MM/yyyy, strip-quotes: true, allow-duplicate-names: true}
+          skip-empty-rows: false, empty-is-null: true, date-format: dd/MM/yyyy, strip-quotes: true, allow-duplicate-names: true}
 - types: CSVReader
   as: reader
   both: {schema-access-strategy: csv-header-derived, CSV Format: excel, Value Separator: ;, Trim double quote: false}
   gives: {type: CSVReader, header: true, infer-types: false, separator: ',', trim: false, allow-uneven-rows: true,
-          skip-empty-rows: false, allow-duplicate-names: true}
+          skip-empty-rows: false, empty-is-null: true, allow-duplicate-names: true}
 - types: CSVRecordSetWriter
   as: writer
   both: {Schema Write Strategy: full-schema-attribute, Quote Mode: NON_NUMERIC, Record Separator: '\r\n',
@@ -281,18 +281,18 @@
 - types: [ConsumeKafka_0_10, ConsumeKafka_0_11, ConsumeKafka_1_0, ConsumeKafka_2_0, ConsumeKafka_2_6]
   both: {bootstrap.servers: 'a:9092', topic: 'x, y', group.id: g, security.protocol: SASL_SSL, sasl.mechanism: PLAIN,
          sasl.username: u, ssl.context.service: id-ssl, max.poll.records: 10000, client.id: c}
-  gives: {type: ConsumeKafka, topics: [x, y], group: g, start: now, each: flowfile, properties: {client.id: c},
+  gives: {type: ConsumeKafka, named: true, topics: [x, y], group: g, start: now, each: flowfile, properties: {client.id: c},
           cluster: {type: KafkaCluster, brokers: 'a:9092', tls: {trust: trust.jks, trust-password: '#{ssl.truststore-password}'},
                     sasl: {mechanism: plain, username: u, password: '#{it.sasl.password}'}}}
 - types: [ConsumeKafkaRecord_0_10, ConsumeKafkaRecord_0_11, ConsumeKafkaRecord_1_0, ConsumeKafkaRecord_2_0, ConsumeKafkaRecord_2_6]
   both: {bootstrap.servers: 'a:9092', topic: x.*, topic_type: pattern, group.id: g, auto.offset.reset: earliest,
          record-reader: id-reader, record-writer: id-writer, honor-transactions: false, sasl.mechanism: GSSAPI}
-  gives: {type: ConsumeKafka, cluster: {type: KafkaCluster, brokers: 'a:9092'}, topic-pattern: x.*, group: g,
+  gives: {type: ConsumeKafka, named: true, cluster: {type: KafkaCluster, brokers: 'a:9092'}, topic-pattern: x.*, group: g,
           read-committed: false, reader: reader, writer: writer}
 - types: ConsumeKafka
   both: {Kafka Connection Service: id-kafka, Topics: x, Group ID: g, auto.offset.reset: earliest,
          Processing Strategy: DEMARCATOR, Message Demarcator: "\n", Output Strategy: USE_VALUE}
-  gives: {type: ConsumeKafka, cluster: kafka, topics: x, group: g}
+  gives: {type: ConsumeKafka, named: true, cluster: kafka, topics: x, group: g}
 - types: [PublishKafka_0_10, PublishKafka_0_11, PublishKafka_1_0, PublishKafka_2_0, PublishKafka_2_6]
   both: {bootstrap.servers: 'a:9092', topic: '${t}', use-transactions: false, acks: 0, max.request.size: 2 MB,
          security.protocol: SASL_PLAINTEXT, kerberos-user-service: id-login, compression.type: gzip,

@@ -16,16 +16,29 @@ import java.util.stream.Stream;
 /**
  * One processor with NiFi's properties, and what it is given.
  *
- * @param steps the processor and, for some cases, one behind it. The outputs of the last are compared
- * @param without attributes that only NiFi sets
+ * @param steps the processor and, for some cases, one behind it. All other outputs of both are compared
+ * @param without attributes that only one of the two sets
+ * @param varying attributes whose values depend on the machine or the moment, or are the words of an error
  */
-record Case(String name, List<Part> steps, List<String> without, JsonNode spec) {
-    /** A processor or a service. A value {@code @name} refers to a service, and {@code ECHO} is the echo server's URL. */
-    record Part(String type, Map<String, String> properties) {
+record Case(String name, List<Part> steps, List<String> without, List<String> varying, JsonNode spec) {
+    /** What the names of the first step's relationships start with, where there is a second step. */
+    static final String FIRST = "first: ";
+
+    /**
+     * A processor or a service. A value {@code @name} refers to a service, {@code ECHO} is the echo server's URL, and
+     * {@code FOLDER} is the case's {@link Folder}.
+     *
+     * @param advanced what NiFi keeps beside the properties
+     */
+    record Part(String type, Map<String, String> properties, String advanced) {
+        Part(String type, Map<String, String> properties) {
+            this(type, properties, "");
+        }
+
         static Part of(JsonNode... layers) {
             Map<String, String> properties = new LinkedHashMap<>();
             Stream.of(layers).forEach(layer -> properties.putAll(texts(layer.path("properties"))));
-            return new Part(layers[0].get("type").asText(), properties);
+            return new Part(layers[0].get("type").asText(), properties, layers[layers.length - 1].path("advanced").asText(""));
         }
 
         /** The properties for one run. One whose value is not known there is left out. */
@@ -34,7 +47,7 @@ record Case(String name, List<Part> steps, List<String> without, JsonNode spec) 
             properties.forEach((name, value) -> {
                 String actual = value.matches("@\\w+") ? known.get(value.substring(1)) : value.replace("ECHO", echo);
                 if (actual != null) {
-                    resolved.put(name, actual);
+                    resolved.put(name, actual.replace("FOLDER", known.getOrDefault("folder", "")));
                 }
             });
             return resolved;
@@ -73,9 +86,11 @@ record Case(String name, List<Part> steps, List<String> without, JsonNode spec) 
         if (spec.has("then")) {
             steps.add(Part.of(spec.get("then")));
         }
-        List<String> without =
-                family.path("without").valueStream().map(JsonNode::asText).toList();
-        return new Case(steps.get(0).type() + ": " + name, steps, without, spec);
+        return new Case(steps.get(0).type() + ": " + name, steps, names(family, "without"), names(family, "varying"), spec);
+    }
+
+    private static List<String> names(JsonNode family, String key) {
+        return family.path(key).valueStream().map(JsonNode::asText).toList();
     }
 
     List<Input> inputs() {
@@ -85,6 +100,11 @@ record Case(String name, List<Part> steps, List<String> without, JsonNode spec) 
     /** HTTP requests for a listener, each as its lines without the protocol, and its body. */
     List<JsonNode> requests() {
         return spec.path("requests").valueStream().toList();
+    }
+
+    /** The relationship that leads to the second step. */
+    String link() {
+        return spec.path("then").path("from").asText("success");
     }
 
     boolean isSource() {

@@ -36,6 +36,7 @@ final class MillraceRun {
     private final Map<String, String> known = new HashMap<>(Map.of("port", "0"));
     private final List<Map<String, Object>> processors = new ArrayList<>();
     private final List<Map<String, Object>> connections = new ArrayList<>();
+    private final List<Folder> folders = new ArrayList<>();
 
     /** @param nifi tells the relationships of each case, and how much to wait for */
     private MillraceRun(List<Case> cases, Results nifi, String echo) {
@@ -55,6 +56,9 @@ final class MillraceRun {
                 try (TestFlow flow =
                         TestFlow.of(run.translate(services, folder.resolve("flow.json")), folder.resolve("data"))) {
                     run.execute(flow, live, results);
+                }
+                for (Folder each : run.folders) {
+                    each.addTo(results);
                 }
             }
         }
@@ -113,7 +117,12 @@ final class MillraceRun {
             declared.add(component(name, service));
             known.put(name, name);
         });
-        cases.forEach(this::draw);
+        for (Case each : cases) {
+            Folder folder = Folder.prepare(each, file.resolveSibling("files"), folders.size());
+            folders.add(folder);
+            known.put("folder", folder.path().toString());
+            draw(each);
+        }
         JSON.writerWithDefaultPrettyPrinter()
                 .writeValue(
                         file.toFile(),
@@ -156,12 +165,15 @@ final class MillraceRun {
         }
         if (example.steps().size() > 1) {
             processors.add(component(last + "-then", example.steps().get(1)));
-            connect(last, "success", last + "-then");
+            connect(last, example.link(), last + "-then");
             last += "-then";
         }
         for (String relationship : nifi.relationships(example)) {
             processors.add(component(outlet(example, relationship), new Case.Part("LogMessage", Map.of())));
-            connect(last, relationship, outlet(example, relationship));
+            connect(
+                    relationship.startsWith(Case.FIRST) ? key(example) : last,
+                    relationship.replace(Case.FIRST, ""),
+                    outlet(example, relationship));
         }
     }
 
@@ -179,6 +191,8 @@ final class MillraceRun {
                 "org.apache.nifi." + part.type(),
                 "properties",
                 part.resolved(known, echo),
+                "annotationData",
+                part.advanced(),
                 "penaltyDuration",
                 "10 millis",
                 "schedulingPeriod",

@@ -46,7 +46,7 @@ final class NifiRun {
         }
     }
 
-    Results run(List<Case> cases, Map<String, Case.Part> services) throws IOException, InterruptedException {
+    Results run(List<Case> cases, Map<String, Case.Part> services, Path scratch) throws IOException, InterruptedException {
         enable(services);
         int port = freePort();
         Map<String, String> rules = new HashMap<>();
@@ -59,7 +59,11 @@ final class NifiRun {
         JsonNode end = nifi.create("funnels", Map.of());
         connect(listen, "success", route);
         connect(route, "unmatched", end);
+        List<Folder> folders = new ArrayList<>();
         for (Case each : cases) {
+            Folder folder = Folder.prepare(each, scratch, folders.size());
+            folders.add(folder);
+            known.put("folder", folder.path().toString());
             draw(each, "c" + cases.indexOf(each), route, end);
         }
         awaitValid();
@@ -87,6 +91,9 @@ final class NifiRun {
         }
         for (String connection : awaitQuiet(3).keySet()) {
             collect(connection);
+        }
+        for (Folder folder : folders) {
+            folder.addTo(results);
         }
         return results;
     }
@@ -128,18 +135,31 @@ final class NifiRun {
         }
         if (example.steps().size() > 1) {
             JsonNode next = processor(example.name(), example.steps().get(1), "100 millis");
-            connect(last, "success", next);
+            connect(last, example.link(), next);
+            for (String relationship : relationships(last)) {
+                if (!relationship.equals(example.link())) {
+                    watch(connect(last, relationship, end), example, Case.FIRST + relationship);
+                }
+            }
             last = next;
         }
-        for (String relationship : last.at("/component/relationships").findValuesAsText("name")) {
-            results.open(example, relationship);
-            outlets.put(connect(last, relationship, end), new Outlet(example, relationship));
+        for (String relationship : relationships(last)) {
+            watch(connect(last, relationship, end), example, relationship);
         }
+    }
+
+    private static List<String> relationships(JsonNode processor) {
+        return processor.at("/component/relationships").findValuesAsText("name");
+    }
+
+    private void watch(String connection, Case example, String relationship) {
+        results.open(example, relationship);
+        outlets.put(connection, new Outlet(example, relationship));
     }
 
     private JsonNode processor(String name, Case.Part part, String period) throws IOException, InterruptedException {
         Map<String, Object> component = typed(name, part);
-        component.put("config", Map.of("properties", part.resolved(known, echo), "schedulingPeriod", period));
+        component.put("config", Map.of("properties", part.resolved(known, echo), "schedulingPeriod", period, "annotationData", part.advanced()));
         return nifi.create("processors", component);
     }
 

@@ -22,6 +22,9 @@ final class Results {
     /** What a listener answered, in the place of a relationship. */
     static final String ANSWERS = "(answers)";
 
+    /** What is left in a case's folder, in the place of a relationship. */
+    static final String FILES = "(files)";
+
     static final String CONTENT = "(content)";
 
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -67,7 +70,7 @@ final class Results {
         flowFile.computeIfPresent(
                 "filename", (name, value) -> NANO_TIME.matcher(value).replaceFirst("UUID"));
         flowFile.put(CONTENT, Views.show(content, example.view()));
-        flowFile.replaceAll((name, value) -> VARYING.matcher(name).matches() ? "*" : steady(value));
+        flowFile.replaceAll((name, value) -> varies(example, name) ? "*" : steady(value));
         List<Map<String, String>> all = open(example, relationship);
         all.add(flowFile);
         all.sort(Comparator.comparing(Object::toString));
@@ -75,11 +78,11 @@ final class Results {
 
     List<String> relationships(Case example) {
         return of(example).keySet().stream()
-                .filter(name -> !name.equals(ANSWERS))
+                .filter(name -> !name.equals(ANSWERS) && !name.equals(FILES))
                 .toList();
     }
 
-    /** The relationships that got anything, without the attributes that only NiFi sets. */
+    /** The relationships that got anything, without the attributes that only one side sets. */
     Map<String, List<Map<String, String>>> comparable(Case example) {
         Map<String, List<Map<String, String>>> routed = new TreeMap<>();
         of(example)
@@ -96,12 +99,18 @@ final class Results {
         return byCase.computeIfAbsent(example.name(), name -> new TreeMap<>());
     }
 
+    private static boolean varies(Case example, String attribute) {
+        return VARYING.matcher(attribute).matches()
+                || example.varying().contains(attribute)
+                || example.without().contains(attribute);
+    }
+
     private static String steady(String value) {
         if (TIME.matcher(value).matches()) {
             return DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ssZ", Locale.ROOT)
                     .parse(value, Instant::from)
                     .toString();
         }
-        return ID.matcher(value).replaceAll("UUID").replaceAll("127\\.0\\.0\\.1:\\d+", "HOST");
+        return ID.matcher(Folder.steady(value)).replaceAll("UUID").replaceAll("127\\.0\\.0\\.1:\\d+", "HOST");
     }
 }

@@ -59,6 +59,9 @@ public final class CSVReader implements RecordReader {
                     "Unquoted text that means null. An empty value is null anyway, for every type but `string` and `bytes`.")
             Optional<String> nullText,
 
+            @Doc("Reads an empty string as null too, with or without quotes, as NiFi does.") @Default("false")
+            boolean emptyIsNull,
+
             @Doc("Leaves out spaces and tabs around a value, but not those within its quotes.") @Default("true")
             boolean trim,
 

@@ -100,6 +100,7 @@ final class CsvFile implements Closeable {
 
     boolean isNull(int cell) {
         return cell >= cells.count()
+                || (settings.emptyIsNull() && cells.start(cell) == cells.end(cell))
                 || (nullText != null
                         && !cells.isQuoted(cell)
                         && Arrays.equals(

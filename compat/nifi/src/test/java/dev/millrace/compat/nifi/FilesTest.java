@@ -129,6 +129,7 @@ final class FilesTest {
     void namesTheCauseOfEachDamage() throws IOException {
         assertRefused(DEFINITION.substring(0, DEFINITION.indexOf("\"connections\"")), 6, "ends in the middle");
         assertRefused(DEFINITION.replace("\"5 min\"", "hunter2"), 4, "text needs double quotes");
+        assertRefused(DEFINITION.replace("10.4", "NaN"), 4, "token 'NaN'.");
         assertRefused(DEFINITION + DEFINITION, 12, "More text follows");
         assertRefused(DEFINITION.replace("[\"success\"], \"back", "7, \"back"), 7, "NiFi writes a list here");
         assertRefused("{\"name\": \"package\"}", 1, "not a NiFi flow");

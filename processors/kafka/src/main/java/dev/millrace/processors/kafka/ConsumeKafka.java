@@ -102,6 +102,9 @@ public final class ConsumeKafka implements Source, AutoCloseable, Connectable {
             @Doc("Attributes for each record, by name: its `topic`, `partition`, `offset`, `timestamp` or `key`.")
             Map<String, Part> attributes,
 
+            @Doc("Whether each FlowFile gets its id as `filename`, and `./` as `path`, as in NiFi.") @Default("false")
+            boolean named,
+
             @Doc("Whether a key is UTF-8 `text`, or is shown in `hex`.") @Default("text")
             KeyEncoding keyEncoding,
 

@@ -193,6 +193,10 @@ final class Intake {
 
     private FlowFile receive(Map<String, String> attributes, Content content) {
         FlowFile flowFile = transaction.create(attributes, content);
+        if (settings.named()) {
+            flowFile = flowFile.with(Map.of("filename", flowFile.id().toString(), "path", "./"))
+                    .with(attributes);
+        }
         transaction.received(flowFile, settings.cluster().address(partition.topic()));
         return flowFile;
     }

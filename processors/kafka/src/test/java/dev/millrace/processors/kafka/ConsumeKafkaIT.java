@@ -47,11 +47,16 @@ final class ConsumeKafkaIT {
             Broker.produce(List.of(new ProducerRecord<>(topic, 0, now, bytes("hi"), bytes(topic))));
         }
 
-        Outcome outcome = consume("topic-pattern: " + name + "\\..*", "each: flowfile", "key-encoding: hex");
+        Outcome outcome =
+                consume("topic-pattern: " + name + "\\..*", "each: flowfile", "key-encoding: hex", "named: true");
 
         assertThat(outcome.texts("success")).containsExactlyInAnyOrder(name + ".a", name + ".b");
         assertThat(outcome.flowFiles("success").get(0).attributes())
                 .containsAllEntriesOf(Map.of("kafka.key", "6869", "kafka.offset", "0", "kafka.timestamp", "" + now));
+        assertThat(outcome.flowFiles("success"))
+                .extracting(each -> each.attributes().get("filename"))
+                .doesNotContainNull()
+                .doesNotHaveDuplicates();
     }
 
     @Test

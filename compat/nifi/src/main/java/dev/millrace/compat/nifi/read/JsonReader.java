@@ -64,7 +64,7 @@ final class JsonReader {
             // The parser's words would quote the token, which may be a password.
             return "This is not valid JSON: text needs double quotes around it.";
         }
-        return "This is not valid JSON: " + message.replaceAll("(?s) \\((for \\w+ starting|start marker|not rec).*", "")
+        return "This is not valid JSON: " + message.replaceAll("(?s)( \\((for \\w+ starting|start marker|not rec)|: enable ).*", "")
                 + ".";
     }
 

@@ -49,6 +49,7 @@ final class CsvTypes {
         }
         c.set("allow-uneven-rows", "true");
         c.set("skip-empty-rows", "false");
+        c.set("empty-is-null", "true");
         Schemas.readTimes(c);
         c.unused("Record Separator");
         c.superseded("CSV Parser", "csv-reader-csv-parser");

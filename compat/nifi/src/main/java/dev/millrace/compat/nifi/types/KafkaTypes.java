@@ -46,6 +46,7 @@ final class KafkaTypes {
         c.property("auto.offset.reset")
                 .orElse("latest")
                 .toChoice("start", Map.of("earliest", "beginning", "latest", "now"));
+        c.set("named", "true");
         c.property("honor-transactions").to("read-committed");
         c.property("Commit Offsets").oneOf("true");
         c.property("Separate By Key").oneOf("false");

@@ -63,7 +63,7 @@ final class TailFile {
 
     /** Gives each block a name of its own, so that none replaces another where they are stored. */
     static Nodes.Builder uniqueName(Component c) {
-        return Nodes.fields(c.location()).put("filename", UNIQUE_NAME);
+        return Nodes.fields(c.location()).put("filename", UNIQUE_NAME).put("path", "./");
     }
 
     private static void single(Property file) {

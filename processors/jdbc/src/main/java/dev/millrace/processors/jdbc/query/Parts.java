@@ -80,13 +80,18 @@ final class Parts implements AutoCloseable {
             RecordOutput output = new RecordOutput(writer, result.schema(), scope, transaction);
             result.copyTo(output, settings.maxRows() == 0 ? Long.MAX_VALUE : settings.maxRows());
             Content content = output.finish();
-            FlowFile part =
-                    input.isPresent() ? transaction.fork(input.get(), content) : transaction.create(Map.of(), content);
+            FlowFile part = input.isPresent() ? transaction.fork(input.get(), content) : named(transaction, content);
             part = numbered(part.with(output.attributes()).with(described.apply(output.count())));
             (side == null ? inMain : inSide).add(part);
             rows += output.count();
             count++;
         } while (result.hasRow());
+    }
+
+    /** A result that has no input to take its name from. */
+    static FlowFile named(Transaction transaction, Content content) {
+        FlowFile result = transaction.create(Map.of("path", "./"), content);
+        return result.with("filename", result.id().toString());
     }
 
     boolean isEmpty() {
