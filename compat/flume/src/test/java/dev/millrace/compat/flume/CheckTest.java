@@ -78,6 +78,13 @@ final class CheckTest {
     }
 
     @Test
+    void namesQuotesCommentsAndNoBreakSpacesThatGetIntoAName() {
+        assertThat(rig.problems("a.sources = \"r\"\na.sinks = k # the store\na.channels =\u00c2\u00a0c"))
+                .asString()
+                .contains("The quotes are part of", "A comment needs a line of its own", "no-break space");
+    }
+
+    @Test
     void readsAFileAsWindowsSavesIt() {
         assertThat(rig.problems("\u00ef\u00bb\u00bf" + Rig.SPOOL_TO_FILE.replace("\n", " \r\n")))
                 .isEmpty();

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -21,6 +22,7 @@ public final class PropertiesFile {
     private static final int MAX_BYTES = 16 << 20;
     private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
     private static final String BLANKS = " \t\f";
+    private static final Pattern TAKES_NAMES = Pattern.compile(".*\\.(sources|sinks|channels?|interceptors|type)");
 
     /** One key with its value, before placeholders are filled in. */
     public record Property(String key, String value, Location location) {}
@@ -106,7 +108,24 @@ public final class PropertiesFile {
                         "'" + key + "' is also set on line "
                                 + earlier.location().line() + ". This later value wins: remove one of them.");
             }
-            warnOfLatin1(key, logicalLine, location);
+            warnOfStrayText(key, value, location);
+            if (logicalLine.contains("\u00c2\u00a0")) {
+                report.warning(location, "This line holds a no-break space, which is no blank. Type a plain one.");
+            } else {
+                warnOfLatin1(key, logicalLine, location);
+            }
+        }
+    }
+
+    /** Habits from other formats, which would otherwise show only as components that nobody meant. */
+    private void warnOfStrayText(String key, String value, Location location) {
+        if (!TAKES_NAMES.matcher(key).matches()) {
+            return;
+        }
+        if (value.startsWith("\"") || value.startsWith("'")) {
+            report.warning(location, "The quotes are part of the value of '" + key + "'. Take them away.");
+        } else if (value.contains(" #")) {
+            report.warning(location, "A comment needs a line of its own. Here it is part of '" + key + "'.");
         }
     }
 
