@@ -38,7 +38,10 @@ record Case(String name, List<Part> steps, List<String> without, List<String> va
         static Part of(JsonNode... layers) {
             Map<String, String> properties = new LinkedHashMap<>();
             Stream.of(layers).forEach(layer -> properties.putAll(texts(layer.path("properties"))));
-            return new Part(layers[0].get("type").asText(), properties, layers[layers.length - 1].path("advanced").asText(""));
+            return new Part(
+                    layers[0].get("type").asText(),
+                    properties,
+                    layers[layers.length - 1].path("advanced").asText(""));
         }
 
         /** The properties for one run. One whose value is not known there is left out. */
@@ -86,7 +89,8 @@ record Case(String name, List<Part> steps, List<String> without, List<String> va
         if (spec.has("then")) {
             steps.add(Part.of(spec.get("then")));
         }
-        return new Case(steps.get(0).type() + ": " + name, steps, names(family, "without"), names(family, "varying"), spec);
+        return new Case(
+                steps.get(0).type() + ": " + name, steps, names(family, "without"), names(family, "varying"), spec);
     }
 
     private static List<String> names(JsonNode family, String key) {

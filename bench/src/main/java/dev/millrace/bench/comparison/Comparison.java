@@ -24,7 +24,8 @@ public final class Comparison {
         Results nifi;
         try (Echo echo = new Echo();
                 NifiApi api = new NifiApi(folder.resolve("peer/start.py"), kit, home, scratch)) {
-            nifi = new NifiRun(api, echo.url(), home.resolve("drivers")).run(cases, services, scratch.resolve("nifi-files"));
+            nifi = new NifiRun(api, echo.url(), home.resolve("drivers"))
+                    .run(cases, services, scratch.resolve("nifi-files"));
             nifi.write(folder.resolve("nifi.json"), cases);
         }
         Results ours = MillraceRun.run(cases, services, nifi, scratch);

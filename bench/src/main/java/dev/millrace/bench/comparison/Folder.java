@@ -39,7 +39,8 @@ record Folder(Case example, Path path) {
         }
         try (Stream<Path> all = Files.walk(path)) {
             for (Path file : all.filter(Files::isRegularFile).toList()) {
-                results.add(example, Results.FILES, Map.of("name", path.relativize(file) + ""), Files.readAllBytes(file));
+                results.add(
+                        example, Results.FILES, Map.of("name", path.relativize(file) + ""), Files.readAllBytes(file));
             }
         }
     }

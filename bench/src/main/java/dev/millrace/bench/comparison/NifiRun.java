@@ -46,7 +46,8 @@ final class NifiRun {
         }
     }
 
-    Results run(List<Case> cases, Map<String, Case.Part> services, Path scratch) throws IOException, InterruptedException {
+    Results run(List<Case> cases, Map<String, Case.Part> services, Path scratch)
+            throws IOException, InterruptedException {
         enable(services);
         int port = freePort();
         Map<String, String> rules = new HashMap<>();
@@ -159,7 +160,15 @@ final class NifiRun {
 
     private JsonNode processor(String name, Case.Part part, String period) throws IOException, InterruptedException {
         Map<String, Object> component = typed(name, part);
-        component.put("config", Map.of("properties", part.resolved(known, echo), "schedulingPeriod", period, "annotationData", part.advanced()));
+        component.put(
+                "config",
+                Map.of(
+                        "properties",
+                        part.resolved(known, echo),
+                        "schedulingPeriod",
+                        period,
+                        "annotationData",
+                        part.advanced()));
         return nifi.create("processors", component);
     }
 

@@ -64,8 +64,8 @@ final class JsonReader {
             // The parser's words would quote the token, which may be a password.
             return "This is not valid JSON: text needs double quotes around it.";
         }
-        return "This is not valid JSON: " + message.replaceAll("(?s)( \\((for \\w+ starting|start marker|not rec)|: enable ).*", "")
-                + ".";
+        return "This is not valid JSON: "
+                + message.replaceAll("(?s)( \\((for \\w+ starting|start marker|not rec)|: enable ).*", "") + ".";
     }
 
     private Node value(int depth) throws IOException {

@@ -332,7 +332,8 @@ public final class Component {
     }
 
     private Property at(String key, String shownName) {
-        return new Property(this, shownName, properties.text(key, "enc{}"), properties.placeOf(key), Reading.EXPRESSION);
+        return new Property(
+                this, shownName, properties.text(key, "enc{}"), properties.placeOf(key), Reading.EXPRESSION);
     }
 
     private static String hyphenated(String words) {

@@ -258,14 +258,14 @@ public final class Property {
     }
 
     public Node secret() {
-        return !isSet() || isEncrypted()
-                ? owner.missingSecret(name, location)
-                : plain().expression();
+        return !isSet() || isEncrypted() ? owner.missingSecret(name, location) : plain().expression();
     }
 
     /** The value for a setting that takes no expression. */
     public Node constant() {
-        return isEncrypted() ? secret() : new Node.Text(fixed().map(References.Result::text).orElse(""), location);
+        return isEncrypted()
+                ? secret()
+                : new Node.Text(fixed().map(References.Result::text).orElse(""), location);
     }
 
     /** The name of the service that it refers to. */

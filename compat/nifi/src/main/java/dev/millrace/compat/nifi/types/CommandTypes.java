@@ -31,11 +31,7 @@ final class CommandTypes {
         boolean byNumber = c.property("Command Arguments Strategy", "argumentsStrategy")
                 .oneOf("Command Arguments Property", "Dynamic Property Arguments")
                 .startsWith("Dynamic");
-        command(
-                c,
-                program,
-                byNumber ? numbered : arguments,
-                Property::expression);
+        command(c, program, byNumber ? numbered : arguments, Property::expression);
         c.property("Working Directory").unless("").toExpression("directory");
         c.property("Ignore STDIN").toOpposite("stdin");
         Property attribute = c.property("Output Destination Attribute");
@@ -75,7 +71,10 @@ final class CommandTypes {
     }
 
     private static void environment(Component c) {
-        c.setEach("environment", c.dynamicOrSensitive(""), variable -> variable.plain().constant());
+        c.setEach(
+                "environment",
+                c.dynamicOrSensitive(""),
+                variable -> variable.plain().constant());
     }
 
     /** NiFi splits the text once it is evaluated. Here it is split first, so that no attribute can add an argument. */

@@ -185,8 +185,9 @@ abstract class QueryRunner implements Source, Task {
     private FlowFile withoutResult(Transaction transaction, Optional<FlowFile> input, Expression.Scope scope)
             throws IOException {
         RecordOutput output = new RecordOutput(writer, Schema.of(), scope, transaction);
-        FlowFile empty =
-                input.isPresent() ? input.get().withContent(output.finish()) : Parts.named(transaction, output.finish());
+        FlowFile empty = input.isPresent()
+                ? input.get().withContent(output.finish())
+                : Parts.named(transaction, output.finish());
         return empty.with(output.attributes()).with(ROW_COUNT, "0");
     }
 
