@@ -16,13 +16,19 @@ final class ComparisonTest {
     private static final Path CHECKOUT = Path.of(System.getProperty("millrace.checkout"));
     private static final Path FOLDER = CHECKOUT.resolve(Comparison.FOLDER);
 
+    /** The cases that run SQL take seconds to start. */
+    private static final String SLOW = "\\w*(Query|SQL|Database)\\w*:.*";
+
     private static String guide;
     private static Results nifi;
     private static Results ours;
     private static Results listed;
 
     static List<Case> cases() throws IOException {
-        return Case.readAll(FOLDER);
+        boolean all = Boolean.getBoolean("millrace.long") || Boolean.getBoolean("millrace.regenerate");
+        return Case.readAll(FOLDER).stream()
+                .filter(each -> all || !each.name().matches(SLOW))
+                .toList();
     }
 
     @BeforeAll
