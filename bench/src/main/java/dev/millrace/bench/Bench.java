@@ -20,6 +20,7 @@ public final class Bench {
     public static void main(String[] arguments) throws Exception {
         Map<String, Benchmark> benchmarks = new TreeMap<>();
         benchmarks.put("canvas", CanvasBenchmark::run);
+        benchmarks.put("cluster", workshop -> new ClusterBenchmark(workshop).run());
         benchmarks.put("kafka", workshop -> new KafkaBenchmark(workshop).run());
         benchmarks.put("corpus", workshop -> new CorpusCheck().run(workshop));
         benchmarks.put(

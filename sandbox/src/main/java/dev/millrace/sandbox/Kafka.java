@@ -67,6 +67,10 @@ public final class Kafka implements Server {
         return brokers;
     }
 
+    public synchronized Child process() {
+        return child;
+    }
+
     /** Sends SIGKILL to the broker. */
     public synchronized void kill() {
         child.kill();

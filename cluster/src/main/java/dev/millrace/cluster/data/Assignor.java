@@ -8,13 +8,15 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
+import org.apache.kafka.common.Cluster;
+import org.apache.kafka.common.Configurable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a consumer group agree on a {@link Placement}. It assigns no partition: ballots and placements travel as the
  * group's user data. It is public only because Kafka makes it by reflection.
  */
-public final class Assignor implements ConsumerPartitionAssignor, org.apache.kafka.common.Configurable {
+public final class Assignor implements ConsumerPartitionAssignor, Configurable {
     /** The consumer's setting that holds its {@link Group}. */
     static final String GROUP = "millrace.group";
 
@@ -36,7 +38,7 @@ public final class Assignor implements ConsumerPartitionAssignor, org.apache.kaf
     }
 
     @Override
-    public GroupAssignment assign(org.apache.kafka.common.Cluster metadata, GroupSubscription subscriptions) {
+    public GroupAssignment assign(Cluster metadata, GroupSubscription subscriptions) {
         Map<String, Subscription> members = subscriptions.groupSubscription();
         ByteBuffer placement = Placer.place(members.values().stream()
                         .map(member -> Ballot.unpack(member.userData()))

@@ -19,10 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +74,7 @@ final class Courier implements AutoCloseable {
 
     /** Sends FlowFiles, and whatever else the action writes, all or nothing. */
     void send(
-            Map<Crossing, List<Parcel>> parcels, java.util.function.Consumer<Producer<byte[], byte[]>> andWith) {
+            Map<Crossing, List<Parcel>> parcels, Consumer<Producer<byte[], byte[]>> andWith) {
         producer.beginTransaction();
         try {
             List<Addressed> all = new ArrayList<>();
@@ -100,7 +102,11 @@ final class Courier implements AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(Duration.ZERO);
+        try {
+            producer.close(Duration.ZERO);
+        } catch (InterruptException stopping) {
+            // The producer is closed all the same, and the interrupt stays set.
+        }
     }
 
     private static ProducerRecord<byte[], byte[]> record(Addressed each) throws IOException {

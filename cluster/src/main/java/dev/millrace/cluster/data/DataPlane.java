@@ -76,6 +76,18 @@ public final class DataPlane implements Cluster {
         }
     }
 
+    /** Whether this node has heard that every member receives from every balanced connection that has room for it. */
+    boolean isSteady() {
+        return inTouch()
+                .filter(peers -> peers.routes.all().stream()
+                        .allMatch(route -> route.router.isFlowingTo(members().size())))
+                .isPresent();
+    }
+
+    Optional<KafkaPeers> peers() {
+        return present;
+    }
+
     private Optional<KafkaPeers> inTouch() {
         return present.filter(peers -> peers.group.isConfirmed());
     }

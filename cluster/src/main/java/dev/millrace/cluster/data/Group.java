@@ -18,6 +18,7 @@ import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RebalanceInProgressException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,7 @@ final class Group extends Loop {
                 try {
                     confirmations.wait(POLL.toMillis());
                 } catch (InterruptedException e) {
-                    throw new org.apache.kafka.common.errors.InterruptException(e);
+                    throw new InterruptException(e);
                 }
             }
         }

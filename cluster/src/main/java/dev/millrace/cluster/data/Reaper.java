@@ -12,6 +12,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /**
  * Deletes from Kafka what this node's partitions are finished with. It never waits for Kafka.
@@ -89,7 +90,7 @@ final class Reaper {
         var unused = link.clients().admin().deleteRecords(request).all().whenComplete((nothing, fault) -> {
             if (fault == null) {
                 deleted.putAll(bounds);
-            } else if (fault instanceof org.apache.kafka.common.errors.AuthorizationException) {
+            } else if (fault instanceof AuthorizationException) {
                 deleted.putAll(bounds);
                 link.log().warn("Finished FlowFiles stay in " + route.topic + ". Give the principal that logs in the ACL"
                         + " Delete on it.");

@@ -19,6 +19,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,7 +137,7 @@ final class Receiver extends Loop {
     private static void passMarkers(Consumer<byte[], byte[]> reader, Holding holding) {
         try {
             holding.received = reader.position(holding.partition, Duration.ZERO);
-        } catch (org.apache.kafka.common.errors.TimeoutException notKnownYet) {
+        } catch (TimeoutException notKnownYet) {
             // A later round finds it.
         }
     }

@@ -62,6 +62,13 @@ final class Router {
                 .toList();
     }
 
+    /** Whether no partition is being moved, and they are spread over so many nodes as far as they go round. */
+    synchronized boolean isFlowingTo(int nodes) {
+        return !lanes.isEmpty()
+                && lanes.stream().allMatch(Lane::flowing)
+                && takers.size() == Math.min(nodes, lanes.size());
+    }
+
     /** Tells it the size of a FlowFile, as Kafka counts only records. */
     synchronized void saw(long size) {
         usualSize = Math.max(1, sized ? usualSize + (size - usualSize) / SIZES_REMEMBERED : size);

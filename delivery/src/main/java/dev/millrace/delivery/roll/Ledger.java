@@ -41,6 +41,7 @@ final class Ledger {
 
     private final Context context;
     private final FileStores stores;
+    private final String node;
     private final Staging staging;
     private final Leftovers leftovers;
     private final Set<Place> withNewNames = new HashSet<>();
@@ -49,6 +50,8 @@ final class Ledger {
     Ledger(Context context, FileStores stores) {
         this.context = context;
         this.stores = stores;
+        // A local or NFS rename may replace a file, so two nodes must never want the same name.
+        this.node = context.isInCluster() ? "-" + context.id() : "";
         this.staging = new Staging(context, stores);
         this.leftovers = new Leftovers(context.log(), stores);
     }
@@ -151,7 +154,7 @@ final class Ledger {
         Place temporary = temporary(entry);
         FileStore store = stores.of(temporary);
         for (long number = first; ; number++) {
-            Place target = entry.series().file(number);
+            Place target = entry.series().file(number, node);
             try {
                 store.rename(temporary, target);
             } catch (FileAlreadyExistsException | NoSuchFileException e) {

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 /** Finds the series of files that attributes lead to. */
 public final class Naming {
     private static final long LONGEST_NUMBER = 99_999_999_999_999L;
+    private static final String LONGEST_NODE_MARK = "-0123456789abcdef";
     private static final int REMEMBERED = 1000;
     private static final Pattern RESERVED = Pattern.compile("(^/\\.reserved|/\\.snapshot)(/|$)");
 
@@ -64,7 +65,7 @@ public final class Naming {
             throw new DataException(parent + " has a name that HDFS keeps for itself. Correct the attribute.");
         }
         Series series = new Series(parent, names[names.length - 1], asked.suffix());
-        stores.resolve(series.file(LONGEST_NUMBER).uri());
+        stores.resolve(series.file(LONGEST_NUMBER, LONGEST_NODE_MARK).uri());
         return series;
     }
 }

@@ -142,6 +142,22 @@ final class StructureTest {
     }
 
     @Test
+    void keepsThePrimaryNodeAndLoadBalancing() {
+        flow.connect(flow.source("make", "x").put("executionNode", "PRIMARY"), flow.end("log"))
+                .put("loadBalanceStrategy", "PARTITION_BY_ATTRIBUTE")
+                .put("partitioningAttribute", "host")
+                .put("loadBalanceCompression", "COMPRESS_ATTRIBUTES_AND_CONTENT");
+
+        Translated result = translate();
+
+        assertThat(result.problems()).isEmpty();
+        assertThat(result.at("processors", "make", "run-on")).isEqualTo("one-node");
+        assertThat(result.at("processors", "log", "from"))
+                .isEqualTo(
+                        Map.of("processor", "make", "balance", "by-attribute", "attribute", "host", "compress", "true"));
+    }
+
+    @Test
     void countsAndWarnsOfAutoTerminatedFailure() {
         flow.source("make", "longer than allowed")
                 .to(flow.processor("ReplaceText", "edit", "Maximum Buffer Size", "4 B")

@@ -40,8 +40,9 @@ import org.jspecify.annotations.Nullable;
 
         A file is written under a name that starts with a dot, and renamed to its prefix, a number and its suffix once \
         it is complete. The number starts from the time in milliseconds, so names sort in the order written. A name \
-        that is taken is passed over. Separate processes that write to one local or NFS directory need different \
-        prefixes. Where events have attributes of their own, the path is evaluated for each. Data whose values would \
+        that is taken is passed over. In a cluster, a token of the node follows the number. Other processes that \
+        write to one local or NFS directory need different prefixes. \
+        Where events have attributes of their own, the path is evaluated for each. Data whose values would \
         lead out of the directory that the path starts with goes to `failure`.
 
         Exactly once, through `kill -9` and power cuts. After a crash, files that were open are cut back to what was \
