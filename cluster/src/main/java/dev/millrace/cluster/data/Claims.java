@@ -160,9 +160,7 @@ final class Claims {
     private void advance(Route route, Holding holding, Placement placement, boolean leaving, Changes changes) {
         boolean wanted = placement.gives(Role.of(holding.partition), self)
                 && holding.redone == route.crossing().redone();
-        if (leaving || !wanted) {
-            holding.yielding = true;
-        }
+        holding.yielding = leaving || !wanted;
         if (holding.done) {
             changes.put(holding.partition, Claim.free(holding.received), () -> route.drop(holding));
             return;

@@ -1,11 +1,14 @@
 package dev.millrace.cluster.data;
 
 import dev.millrace.engine.cluster.Inbox;
+import java.time.Duration;
 import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 
 /** A partition that this node has claimed. Its receiver moves the offsets on, and the group's thread commits them. */
 final class Holding {
+    private static final Duration STALL = Duration.ofSeconds(5);
+
     final TopicPartition partition;
     final long lease;
     final boolean redone;
@@ -13,7 +16,7 @@ final class Holding {
     volatile long received;
     volatile long finished;
 
-    /** Nothing more is to be received, as the partition is to be given up. */
+    /** The partition is to be given up, as soon as all that was received is finished. */
     volatile boolean yielding;
 
     /** Nothing more is received, and all that was is finished. */
@@ -23,6 +26,8 @@ final class Holding {
     volatile Claim committed;
 
     long committedAt = System.nanoTime();
+
+    private long movedAt = System.nanoTime();
 
     Holding(TopicPartition partition, Claim claim, long received) {
         this.partition = partition;
@@ -47,6 +52,25 @@ final class Holding {
         if (!redone) {
             delivery.note(partition.toString(), lease + " " + offset);
         }
+    }
+
+    /** The receiver notes how far all is finished, and whether it could stop here. */
+    void finishedUpTo(long offset, boolean mayEnd) {
+        if (offset != finished || !mayEnd) {
+            movedAt = System.nanoTime();
+        }
+        finished = offset;
+        if (mayEnd && offset == received) {
+            done = true;
+        }
+    }
+
+    /**
+     * Whether more is to be received. One that is yielding pauses, so that it can finish. If that gets nowhere it goes on
+     * by turns, since a merge may be waiting for parts that are still in the partition.
+     */
+    boolean isReceiving() {
+        return !done && (!yielding || (System.nanoTime() - movedAt) / STALL.toNanos() % 2 == 1);
     }
 
     Claim claimBy(String node) {

@@ -57,9 +57,8 @@ final class Receiver extends Loop {
         Map<Integer, Holding> wanted = new HashMap<>();
         boolean busy = false;
         for (Holding holding : route.holdings.values()) {
-            boolean yielding = holding.yielding;
-            busy |= !account(holding, yielding);
-            if (!yielding) {
+            busy |= !account(holding, holding.yielding);
+            if (holding.isReceiving()) {
                 wanted.put(holding.partition.partition(), holding);
             }
         }
@@ -93,14 +92,12 @@ final class Receiver extends Loop {
 
     /** Returns whether all that was received is finished. */
     private boolean account(Holding holding, boolean last) {
-        if (holding.finished != holding.received) {
-            holding.finished = Math.max(
-                    Math.min(holding.finished, holding.received),
-                    route.crossing().inbox().oldestLoan(holding.lease).orElse(holding.received));
-        }
-        boolean finished = holding.finished == holding.received;
-        holding.done = finished && last;
-        return finished;
+        long received = holding.received;
+        long oldest = holding.finished == received
+                ? received
+                : route.crossing().inbox().oldestLoan(holding.lease).orElse(received);
+        holding.finishedUpTo(Math.max(Math.min(holding.finished, received), oldest), last);
+        return holding.finished == received;
     }
 
     private void read(Map<Integer, Holding> holdings) {

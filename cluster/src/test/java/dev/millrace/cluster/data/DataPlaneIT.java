@@ -139,6 +139,28 @@ final class DataPlaneIT {
     }
 
     @Test
+    void aPartitionThatIsToMoveStillGivesAMergeItsMissingParts() throws IOException {
+        try (Nodes nodes = nodes("""
+                processors:
+                  count: {type: Count, HERE}
+                  gather: {type: Gather, from: {processor: count, balance: by-attribute, attribute: key}}
+                  book: {type: Book, from: gather}
+                """)) {
+            nodes.start("a");
+            nodes.world.available.set(35);
+            nodes.await(() -> assertThat(nodes.get("a").flow().status("gather").held().count()).isEqualTo(35));
+            nodes.start("b");
+            nodes.world.available.set(70);
+            nodes.await(() -> assertSame(nodes.booked("a", "book"), numbers("count", 70)));
+
+            nodes.awaitFlowing();
+            nodes.world.available.set(140);
+            nodes.await(() -> assertSame(nodes.booked("book"), numbers("count", 140)));
+            assertThat(nodes.booked("b", "book")).isNotEmpty();
+        }
+    }
+
+    @Test
     void everyFlowFileArrivesOnceThroughCrashesAndRestarts() throws IOException {
         try (Nodes nodes = nodes("""
                 processors:

@@ -105,6 +105,29 @@ public final class Fixtures {
         }
     }
 
+    /** Holds FlowFiles until it has ten of a key, as a merge does. */
+    @Processor
+    public static final class Gather implements Task {
+        private final Context context;
+
+        public Gather(Context context) {
+            this.context = context;
+        }
+
+        @Override
+        public void run() {
+            try (Transaction transaction = context.begin()) {
+                transaction.take(50, Long.MAX_VALUE).forEach(input -> transaction.hold(input, "" + input.attribute("key")));
+                transaction.commit();
+            }
+            try (Transaction transaction = context.begin()) {
+                transaction.bins().forEach((key, bin) ->
+                        transaction.route(transaction.takeHeld(key, (int) (bin.count() / 10 * 10)), "success"));
+                transaction.commit();
+            }
+        }
+    }
+
     /** Writes to the world before it commits, so a crash repeats what it has written. */
     @Processor(relationships = {}, guarantee = Guarantee.EACH_KEY_ONCE)
     public record Upsert(Place place, Context context) implements Task {

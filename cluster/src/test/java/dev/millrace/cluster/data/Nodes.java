@@ -55,7 +55,7 @@ final class Nodes implements AutoCloseable {
     /** A node's flow and folder, outside the cluster. */
     TestFlow alone(String node) {
         return TestFlow.of(yamlOf(node), folder.resolve(node))
-                .with(Fixtures.Count.class, Fixtures.Pass.class, Fixtures.Book.class, Fixtures.Upsert.class);
+                .with(Fixtures.Count.class, Fixtures.Pass.class, Fixtures.Book.class, Fixtures.Gather.class, Fixtures.Upsert.class);
     }
 
     /** Starts nodes without waiting for them to join. */
