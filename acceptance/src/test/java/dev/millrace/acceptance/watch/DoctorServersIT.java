@@ -1,7 +1,6 @@
 package dev.millrace.acceptance.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.acceptance.Millrace;
@@ -21,27 +20,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The doctor against real servers. Starting them takes a minute, so this is part of the long form only. */
+@Tag("long")
 final class DoctorServersIT {
     @TempDir
     Path folder;
 
-    @TestFactory
-    Stream<DynamicTest> onRealServers() {
-        return Stream.of(
-                        dynamicTest("names a throttled Kudu", this::namesAThrottledKudu),
-                        dynamicTest("tries paths, tables and topics", this::triesPathsTablesAndTopics))
-                .filter(test -> Millrace.LONG);
-    }
-
-    private void namesAThrottledKudu() throws IOException {
+    @Test
+    void namesAThrottledKudu() throws IOException {
         Path log = Files.createDirectories(folder.resolve("nas/billing")).resolve("access.log");
         Files.write(
                 log,
@@ -83,7 +75,8 @@ final class DoctorServersIT {
         }
     }
 
-    private void triesPathsTablesAndTopics() throws Exception {
+    @Test
+    void triesPathsTablesAndTopics() throws Exception {
         try (Site site = Site.onFreePorts(Files.createDirectory(folder.resolve("servers")))) {
             Hdfs hdfs = site.add(Hdfs.startSecure(site));
             Kdc kdc = hdfs.kdc().orElseThrow();
