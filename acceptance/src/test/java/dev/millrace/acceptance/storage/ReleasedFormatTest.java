@@ -22,13 +22,14 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A data folder that an earlier release wrote opens whole. */
 final class ReleasedFormatTest {
-    /** The day after the folder was written, so that its events never grow too old to be kept. */
-    private static final Clock THEN = Clock.fixed(Instant.parse("2026-12-30T00:00:00Z"), ZoneOffset.UTC);
+    /** Just after the folders were written, so that their events never grow too old to be kept. */
+    private static final Clock THEN = Clock.fixed(Instant.parse("2027-01-01T00:00:00Z"), ZoneOffset.UTC);
 
     private static final String STUCK = "ERROR the wheel of the first file is stuck";
     private static final String LEAKING = "ERROR the sluice of the second file is leaking";
@@ -36,9 +37,10 @@ final class ReleasedFormatTest {
     @TempDir
     Path folder;
 
-    @Test
-    void formatOneKeepsItsQueuesFailuresStateAndProvenance() throws Exception {
-        copy(Path.of(getClass().getResource("format-1").toURI()));
+    @ParameterizedTest
+    @ValueSource(strings = {"format-1", "format-2"})
+    void keepsItsQueuesFailuresStateAndProvenance(String format) throws Exception {
+        copy(Path.of(getClass().getResource(format).toURI()));
         Path out = folder.resolve("out");
 
         try (TestFlow flow = TestFlow.of(folder.resolve("flow.yaml"), folder.resolve("data"))
