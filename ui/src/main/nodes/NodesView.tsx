@@ -78,7 +78,12 @@ function Nodes({ nodes }: { nodes: Node[] }) {
       ),
     },
     { id: 'state', title: t.nodeState, sort: ({ state }) => state, cell: (node) => <State node={node} /> },
-    { id: 'sources', title: t.nodeSources, sort: ({ sources }) => sources.length, cell: (node) => <Sources {...node} /> },
+    {
+      id: 'sources',
+      title: t.nodeSources,
+      sort: ({ sources }) => sources.length,
+      cell: (node) => <Sources {...node} />,
+    },
     { id: 'revision', title: t.flowRevision, numeric: true, cell: ({ revision }) => revision },
     figure(
       t.nodeOut,
@@ -142,7 +147,12 @@ function Actions({ id, name, state }: Node) {
   switch (state) {
     case 'up':
       return (
-        <ConfirmButton icon={LogOut} label={t.drain} consequence={t.drainsNode(name)} onConfirm={() => drain.mutate()} />
+        <ConfirmButton
+          icon={LogOut}
+          label={t.drain}
+          consequence={t.drainsNode(name)}
+          onConfirm={() => drain.mutate()}
+        />
       );
     case 'draining':
       return (

@@ -44,7 +44,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** One flow in this process, from loading its file to the closing summary. */
 final class Session {
@@ -94,9 +93,13 @@ final class Session {
         boolean idle;
         try (DataFolder folder = DataFolder.open(data, settings.get(StorageSettings.class));
                 LogFiles logFiles = new LogFiles(data, settings.get(LogSettings.class));
-                Clustering cluster = joins ? Clustering.join(settings, data, logs.apply("cluster"))
-                        : null;
-                Web web = new Web(settings, options, data, cluster == null ? Optional.empty() : Optional.of(cluster.accounts()), log);
+                Clustering cluster = joins ? Clustering.join(settings, data, logs.apply("cluster")) : null;
+                Web web = new Web(
+                        settings,
+                        options,
+                        data,
+                        cluster == null ? Optional.empty() : Optional.of(cluster.accounts()),
+                        log);
                 FlumeMonitor flumeMonitor = FlumeMonitor.serve(this::status, this::connections, log)) {
             settings.onChange(StorageSettings.class, folder::configure);
             settings.onChange(LogSettings.class, logFiles::configure);
@@ -107,7 +110,14 @@ final class Session {
             Engine engine = running.orElseThrow().engine();
             Monitor monitor = monitor(folder);
             Backend backend = new Backend(
-                    engine, monitor, flow, settings, data, engine.environment().clock(), log, () -> stop.complete(null));
+                    engine,
+                    monitor,
+                    flow,
+                    settings,
+                    data,
+                    engine.environment().clock(),
+                    log,
+                    () -> stop.complete(null));
             Fleet fleet = cluster == null ? null : cluster.serve(backend);
             if (web.isOn()) {
                 String canvas = web.start(backend, fleet);

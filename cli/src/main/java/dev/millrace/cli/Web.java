@@ -8,8 +8,8 @@ import dev.millrace.server.Routes;
 import dev.millrace.server.access.Access;
 import dev.millrace.server.access.AccountStore;
 import dev.millrace.server.access.WebSettings;
-import dev.millrace.server.http.Canvas;
 import dev.millrace.server.fleet.Fleet;
+import dev.millrace.server.http.Canvas;
 import dev.millrace.server.http.Gate;
 import dev.millrace.server.http.Port;
 import dev.millrace.server.http.WebServer;
@@ -36,7 +36,8 @@ final class Web implements AutoCloseable {
     private boolean closed;
 
     /** Takes the port. A batch job has one only if it is asked for. */
-    Web(NodeSettings settings, RunOptions options, Path data, Optional<AccountStore> shared, Log log) throws IOException {
+    Web(NodeSettings settings, RunOptions options, Path data, Optional<AccountStore> shared, Log log)
+            throws IOException {
         String host = settings.get(WebSettings.class).host();
         Integer number = Optional.ofNullable(options.port)
                 .or(() -> settings.get(WebSettings.class).port())
@@ -50,7 +51,10 @@ final class Web implements AutoCloseable {
             // A killed node has left it, and commands would take it for this one's.
             Files.deleteIfExists(addressFile);
         } else {
-            this.access = Optional.of(shared.isPresent() ? Access.shared(settings, shared.get(), data, log) : Access.inFolder(settings, data, log));
+            this.access = Optional.of(
+                    shared.isPresent()
+                            ? Access.shared(settings, shared.get(), data, log)
+                            : Access.inFolder(settings, data, log));
             access.get().checkLogins();
             this.port = Optional.of(number == null ? usualOrAny(host) : Port.take(host, number));
         }
@@ -71,7 +75,9 @@ final class Web implements AutoCloseable {
 
     /** Begins to serve, leaves the address in the data folder for other commands, and returns that of the canvas. */
     synchronized String start(Backend backend, @Nullable Fleet fleet) {
-        Gate gate = fleet == null ? access.orElseThrow().openGate() : access.orElseThrow().openGate(fleet::widened);
+        Gate gate = fleet == null
+                ? access.orElseThrow().openGate()
+                : access.orElseThrow().openGate(fleet::widened);
         String address = port.orElseThrow().address(gate);
         starter = new Thread(() -> serve(backend, fleet, gate), "millrace-web-start");
         starter.setDaemon(true);
@@ -97,7 +103,11 @@ final class Web implements AutoCloseable {
             synchronized (this) {
                 if (!closed) {
                     server = WebServer.start(
-                            port.orElseThrow(), gate, fleet == null ? Routes.of(backend) : fleet.routes(), Web.class.getClassLoader(), log);
+                            port.orElseThrow(),
+                            gate,
+                            fleet == null ? Routes.of(backend) : fleet.routes(),
+                            Web.class.getClassLoader(),
+                            log);
                 }
             }
         } catch (IOException | RuntimeException e) {

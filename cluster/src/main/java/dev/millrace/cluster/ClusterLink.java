@@ -46,7 +46,8 @@ public final class ClusterLink implements AutoCloseable {
         try {
             link.reach();
         } catch (KafkaException e) {
-            String fault = String.valueOf(link.clients.unavailable("join the cluster", e).getMessage());
+            String fault = String.valueOf(
+                    link.clients.unavailable("join the cluster", e).getMessage());
             if (!enrolment.hasJoined() || !(e instanceof TimeoutException)) {
                 link.close();
                 throw new RefusedException(fault, e);

@@ -66,7 +66,8 @@ public record ClusterSettings(
         }
         if (node.isPresent() && !node.get().matches("[A-Za-z0-9][\\w.-]{0,63}")) {
             findings.error(
-                    "node", "'cluster.node' has up to 64 letters, digits and signs '._-', but is '" + node.get() + "'.");
+                    "node",
+                    "'cluster.node' has up to 64 letters, digits and signs '._-', but is '" + node.get() + "'.");
         }
         if (sasl.isPresent() && kerberos.isPresent()) {
             findings.error("sasl", "Give 'cluster.sasl' or 'cluster.kerberos', not both.");

@@ -69,7 +69,9 @@ public final class Follower implements AutoCloseable {
                 follow(new TopicPartition(link.topics().ensure(spec), partition), start);
             } catch (RuntimeException e) {
                 fault = e instanceof KafkaException cause
-                        ? link.clients().unavailable("read " + spec.suffix(), cause).getMessage()
+                        ? link.clients()
+                                .unavailable("read " + spec.suffix(), cause)
+                                .getMessage()
                         : Objects.requireNonNullElse(e.getMessage(), e.toString());
                 link.log().debug(String.valueOf(fault));
                 try {

@@ -151,10 +151,14 @@ public final class Table implements AutoCloseable {
                 .producer(
                         spec.suffix(),
                         Map.of(
-                                "transactional.id", topic(),
-                                "transaction.timeout.ms", (int) Clients.PATIENCE.toMillis(),
-                                "retry.backoff.ms", 20,
-                                "compression.type", "gzip"));
+                                "transactional.id",
+                                topic(),
+                                "transaction.timeout.ms",
+                                (int) Clients.PATIENCE.toMillis(),
+                                "retry.backoff.ms",
+                                20,
+                                "compression.type",
+                                "gzip"));
         try {
             producer.initTransactions();
             catchUp(Clients.PATIENCE);

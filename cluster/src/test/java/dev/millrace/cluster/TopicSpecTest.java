@@ -39,6 +39,9 @@ final class TopicSpecTest {
     @Test
     void reportsTooFewCopiesForTheBrokersThatThereAre() {
         TopicSpec spec = TopicSpec.compacted("a");
-        assertThat(spec.faults(spec.settings(1), 1, 1, 3)).singleElement().asString().contains("Raise that to 3");
+        assertThat(spec.faults(spec.settings(1), 1, 1, 3))
+                .singleElement()
+                .asString()
+                .contains("Raise that to 3");
     }
 }

@@ -72,8 +72,8 @@ public final class TestNode implements AutoCloseable {
                 engine,
                 new Monitor.Surroundings(
                         folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
-        FlowKeeper flow =
-                new FileFlowKeeper(source, loader, engine, new FileRevisions(data), FileFlowKeeper.Following.FOLLOWS_FILE);
+        FlowKeeper flow = new FileFlowKeeper(
+                source, loader, engine, new FileRevisions(data), FileFlowKeeper.Following.FOLLOWS_FILE);
         backend = new Backend(
                 engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
         Gate gate = gates.apply(backend);

@@ -251,6 +251,18 @@ final class FleetIT {
         assertThat(alpha.command("nodes").out()).contains("alpha", "beta").doesNotContain("gamma");
     }
 
+    @Test
+    void aNodeThatIsAloneLoadsNothingOfTheCluster() throws IOException {
+        Path alone = Files.createDirectories(folder.resolve("alone"));
+        Files.writeString(alone.resolve("flow.yaml"), "processors: {}");
+        Millrace launcher = Millrace.in(alone).env("JAVA_TOOL_OPTIONS", "-Xlog:class+load:file=classes.txt");
+
+        assertThat(launcher.run("run", "flow.yaml", "--until-idle").status()).isZero();
+        assertThat(Files.readAllLines(alone.resolve("classes.txt")))
+                .anyMatch(line -> line.contains(" dev.millrace.engine.Engine "))
+                .noneMatch(line -> line.matches(".* (org.apache.kafka|dev.millrace.(cli.cluster|server.fleet))\\..*"));
+    }
+
     /** The documented upstream and location, with the header that tells the story which node has answered. */
     private static String nginxConfiguration() throws IOException {
         String documented = Files.readString(Millrace.CHECKOUT.resolve("docs/cluster-operating.md"))

@@ -5,8 +5,8 @@ import dev.millrace.api.UnavailableException;
 import dev.millrace.cluster.Clients;
 import dev.millrace.cluster.ClusterLink;
 import dev.millrace.cluster.ClusterSettings;
-import dev.millrace.cluster.data.DataPlane;
 import dev.millrace.cluster.TopicSpec;
+import dev.millrace.cluster.data.DataPlane;
 import dev.millrace.cluster.fleet.Calls;
 import dev.millrace.engine.Engine;
 import dev.millrace.engine.run.Environment;
@@ -25,6 +25,7 @@ import dev.millrace.server.flow.FlowSource;
 import dev.millrace.server.flow.SharedFlowKeeper;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -36,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a node that is in a cluster, put together. A node that is alone never loads this class. */
 public final class Clustering implements AutoCloseable {
-    private static final long REVIEW_MINUTES = 1;
+    private static final Duration FOLLOW_EVERY = Duration.ofMillis(200);
+    private static final Duration REVIEW_EVERY = Duration.ofMinutes(1);
 
     private final ClusterLink link;
     private final DataPlane dataPlane;
@@ -122,9 +124,8 @@ public final class Clustering implements AutoCloseable {
     /** Makes the running node known to the others, and follows them from then on. */
     public Fleet serve(Backend backend) {
         SharedFlowKeeper flow = Objects.requireNonNull(keeper);
-        var unusedFollowing = upkeep.scheduleWithFixedDelay(() -> safely(() -> follow(flow)), 0, 200, TimeUnit.MILLISECONDS);
-        var unusedReview = upkeep.scheduleWithFixedDelay(
-                () -> safely(this::review), REVIEW_MINUTES, REVIEW_MINUTES, TimeUnit.MINUTES);
+        repeat(() -> follow(flow), FOLLOW_EVERY);
+        repeat(this::review, REVIEW_EVERY);
         return Fleet.start(
                 backend,
                 new Fleet.Parts(
@@ -166,6 +167,11 @@ public final class Clustering implements AutoCloseable {
         if (presence.outage().isEmpty()) {
             link.topics().review();
         }
+    }
+
+    private void repeat(Runnable chore, Duration pause) {
+        long millis = pause.toMillis();
+        var unused = upkeep.scheduleWithFixedDelay(() -> safely(chore), millis, millis, TimeUnit.MILLISECONDS);
     }
 
     private void safely(Runnable chore) {

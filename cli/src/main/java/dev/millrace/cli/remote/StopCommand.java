@@ -32,7 +32,8 @@ public final class StopCommand extends NodeCommand implements Callable<Integer> 
             return 0;
         }
         if (node.only().isPresent()) {
-            throw usage("To stop another node of a cluster, use 'millrace drain " + node.only().get() + "'.");
+            throw usage("To stop another node of a cluster, use 'millrace drain "
+                    + node.only().get() + "'.");
         }
         ApiClient api = node.connect();
         api.send("POST", "node/stop", Map.of());

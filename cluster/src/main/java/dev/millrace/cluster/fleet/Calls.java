@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.UnavailableException;
 import dev.millrace.cluster.ClusterLink;
-import dev.millrace.cluster.TopicSpec;
 import dev.millrace.cluster.Follower;
+import dev.millrace.cluster.TopicSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -122,8 +122,8 @@ public final class Calls implements AutoCloseable {
 
     private void send(String nodeId, byte[] value, Map<String, String> headers, Consumer<Exception> failed) {
         try {
-            ProducerRecord<byte[], byte[]> record =
-                    new ProducerRecord<>(link.topics().ensure(TOPIC), partitionOf(nodeId), nodeId.getBytes(UTF_8), value);
+            ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
+                    link.topics().ensure(TOPIC), partitionOf(nodeId), nodeId.getBytes(UTF_8), value);
             headers.forEach((name, text) -> record.headers().add(name, text.getBytes(UTF_8)));
             var unused = link.producer().send(record, (written, fault) -> {
                 if (fault != null) {

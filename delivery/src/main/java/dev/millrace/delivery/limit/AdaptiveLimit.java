@@ -60,7 +60,8 @@ public final class AdaptiveLimit {
     public static Writer join(Context context, String destination, int most, String... advice) {
         LimitPolicy policy = context.isInCluster()
                 ? LimitPolicy.shared(
-                        most, new ProbeTimes(TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime()))
+                        most,
+                        new ProbeTimes(TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime()))
                 : LimitPolicy.adaptive(most);
         return join(context, destination, "adaptive", policy, List.of(advice));
     }

@@ -40,7 +40,6 @@ public record FlowStatus(
     /** How much of a cluster the figures cover. A node that was stopped cleanly is not missed. */
     public record NodeCount(int answered, int missing) {}
 
-
     public FlowStatus withRevision(long current) {
         return new FlowStatus(
                 time,

@@ -79,7 +79,13 @@ public final class Access {
             log.warn("Commands will need --url, as the node cannot leave its key in " + data + ": " + e);
         }
         return new AccessGate(
-                settings, tls, key.token(), accounts, sessions, new Auditor(trail, clock, log), () -> routes().stream().<Route<?, ?>>map(served).toList());
+                settings,
+                tls,
+                key.token(),
+                accounts,
+                sessions,
+                new Auditor(trail, clock, log),
+                () -> routes().stream().<Route<?, ?>>map(served).toList());
     }
 
     private List<Route<?, ?>> routes() {

@@ -119,17 +119,15 @@ public final class AccountRoutes {
     /** The route that lists one node's audit trail. */
     public static Route<AuditQuery, AuditPage> audit(AuditTrail trail) {
         return Route.get(
-                        "/audit",
-                        Role.ADMIN,
-                        "Lists the audit trail, newest first.",
-                        AuditQuery.class,
-                        AuditPage.class,
-                        (query, call) -> new AuditPage(trail.newest(
-                                query.limit(),
-                                entry -> query.user().map(entry.user()::equals).orElse(true)
-                                        && query.before()
-                                                .map(entry.time()::isBefore)
-                                                .orElse(true))));
+                "/audit",
+                Role.ADMIN,
+                "Lists the audit trail, newest first.",
+                AuditQuery.class,
+                AuditPage.class,
+                (query, call) -> new AuditPage(trail.newest(
+                        query.limit(),
+                        entry -> query.user().map(entry.user()::equals).orElse(true)
+                                && query.before().map(entry.time()::isBefore).orElse(true))));
     }
 
     private static Route<AccountName, None> removal(String path, String summary, Consumer<String> remove) {

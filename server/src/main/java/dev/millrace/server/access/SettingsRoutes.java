@@ -83,7 +83,9 @@ public final class SettingsRoutes {
                         SettingNotes.class,
                         (request, call) -> {
                             SettingNotes notes = change(request.changes());
-                            call.exchange().ifPresent(http -> Auditor.detail(String.join(", ", request.changes().keySet()), http));
+                            call.exchange()
+                                    .ifPresent(http -> Auditor.detail(
+                                            String.join(", ", request.changes().keySet()), http));
                             return notes;
                         }));
     }

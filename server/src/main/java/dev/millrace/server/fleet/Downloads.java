@@ -27,7 +27,8 @@ final class Downloads {
 
     /** The next bytes of a download. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Part(String download, String contentType, @Nullable String fileName, byte[] bytes, boolean last) {}
+    record Part(
+            String download, String contentType, @Nullable String fileName, byte[] bytes, boolean last) {}
 
     Part begin(Raw raw) throws IOException, InterruptedException {
         if (open.size() >= MOST_AT_ONCE) {

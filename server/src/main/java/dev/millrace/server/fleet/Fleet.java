@@ -1,7 +1,7 @@
 package dev.millrace.server.fleet;
 
-import dev.millrace.server.Routes;
 import dev.millrace.server.Backend;
+import dev.millrace.server.Routes;
 import dev.millrace.server.access.AccountRoutes;
 import dev.millrace.server.access.AuditTrail;
 import dev.millrace.server.flow.SharedFlowKeeper;
@@ -57,8 +57,7 @@ public final class Fleet {
     private Fleet(Backend backend, Parts parts) {
         this.backend = backend;
         this.parts = parts;
-        this.remote = new Remote(
-                parts.presence().self().id(), parts.messenger(), this::ownRoute, backend.log());
+        this.remote = new Remote(parts.presence().self().id(), parts.messenger(), this::ownRoute, backend.log());
         this.peers = new Peers(parts.presence(), remote);
         this.spreads = new Spreads(peers, this::ownRoute);
         this.nodes = new Nodes(peers, parts.presence(), parts.workload(), backend);

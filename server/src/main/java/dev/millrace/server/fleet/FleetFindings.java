@@ -84,7 +84,8 @@ final class FleetFindings implements ClusterWatch {
                     AlertKind.CUT_OFF,
                     FindingCause.CUT_OFF,
                     presence.self().id(),
-                    "Another process has the id of the node " + self + ", so one's data folder is a copy of the other's.",
+                    "Another process has the id of the node " + self
+                            + ", so one's data folder is a copy of the other's.",
                     List.of("Stop the copy, and start it with an empty data folder.")));
         }
         for (Member node : presence.roster().members()) {

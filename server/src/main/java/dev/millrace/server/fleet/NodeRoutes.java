@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The nodes of a cluster, and their coming and going. A node that is alone lists none. */
 public final class NodeRoutes {
-    private static final String NODE = "The node's name or id. Left out, it is the one that gets the request.";
+    static final String NODE = "The node's name or id. Left out, it is the one that gets the request.";
 
     static final Route<None, NodeList> LIST = Route.get(
             "/nodes",
@@ -63,30 +63,48 @@ public final class NodeRoutes {
             @Doc("Whether it is the node that was asked.") boolean self,
             @Doc("That of its web port.") @Nullable String address,
             Instant started,
-            @Doc("The time of its last heartbeat, by its own clock.") Instant lastSeen,
+
+            @Doc("The time of its last heartbeat, by its own clock.")
+            Instant lastSeen,
+
             @Doc("The revision of the flow that it runs.") long revision,
-            @Doc("Why it does not run the latest one.") @Nullable String refusal,
-            @Doc("The sources that run once in the cluster, and do so here.") List<String> sources,
-            @Doc("Only of a node that has answered.") @Nullable NodeFigures figures) {}
+
+            @Doc("Why it does not run the latest one.") @Nullable
+            String refusal,
+
+            @Doc("The sources that run once in the cluster, and do so here.")
+            List<String> sources,
+
+            @Doc("Only of a node that has answered.") @Nullable
+            NodeFigures figures) {}
 
     /** What a node is doing. */
     public record NodeFigures(
             Rates rates,
             Amount queued,
             Amount failures,
-            @Doc("The share of its cores that it uses, from 0 to 1.") double cpu,
+
+            @Doc("The share of its cores that it uses, from 0 to 1.")
+            double cpu,
+
             @Doc("The used share of its fullest disk.") double disk,
-            @Doc("While it drains: what is left, in sentences.") @Nullable List<String> left) {}
+
+            @Doc("While it drains: what is left, in sentences.") @Nullable
+            List<String> left) {}
 
     /** Asks for a node to be drained. */
     public record DrainRequest(
             @Doc(NODE) @Nullable String node,
-            @Doc("How long to wait for the end before answering.") @Default("0") @Min("0") @Max("30") int seconds) {}
+
+            @Doc("How long to wait for the end before answering.") @Default("0") @Min("0") @Max("30")
+            int seconds) {}
 
     /** How far a drain has come. */
     public record DrainProgress(
             String node,
-            @Doc("What is left, in sentences. Empty once the node can stop.") List<String> left) {}
+
+            @Doc("What is left, in sentences. Empty once the node can stop.")
+            List<String> left) {}
 
     /** Names a node, or none. */
     public record NodeChoice(@Doc(NODE) @Nullable String node) {}
@@ -96,7 +114,8 @@ public final class NodeRoutes {
 
     /** What giving up a node has moved. */
     public record NodeRemoval(
-            @Doc("How many partitions of balanced connections went to other nodes.") int partitions) {}
+            @Doc("How many partitions of balanced connections went to other nodes.")
+            int partitions) {}
 
     private NodeRoutes() {}
 

@@ -60,7 +60,8 @@ final class QueueSpreads {
                 ContentPage.class,
                 identity(),
                 spreads.atOwner(QueueContentQuery::place));
-        spreads.add("GET /queues/download", QueuePlace.class, Raw.class, identity(), spreads.atOwner(QueuePlace::place));
+        spreads.add(
+                "GET /queues/download", QueuePlace.class, Raw.class, identity(), spreads.atOwner(QueuePlace::place));
         spreads.add(
                 "POST /queues/empty",
                 QueueTarget.class,
@@ -88,8 +89,9 @@ final class QueueSpreads {
                 PreviewRequest.class,
                 PreviewResult.class,
                 identity(),
-                spreads.atOwner(request ->
-                        Optional.ofNullable(request.queued()).map(QueuePlace::place).orElse("")));
+                spreads.atOwner(request -> Optional.ofNullable(request.queued())
+                        .map(QueuePlace::place)
+                        .orElse("")));
     }
 
     private static QueueList list(List<QueueList> nodes) {

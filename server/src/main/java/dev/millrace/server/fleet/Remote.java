@@ -40,7 +40,8 @@ final class Remote {
     record Question(String route, Caller caller, JsonNode request) {}
 
     /** It has an error or a body. */
-    record Answer(int status, @Nullable ApiError error, @Nullable JsonNode body) {}
+    record Answer(
+            int status, @Nullable ApiError error, @Nullable JsonNode body) {}
 
     Remote(String self, Messenger messenger, Function<String, Optional<Route<?, ?>>> ownRoutes, Log log) {
         this.self = self;
@@ -58,7 +59,8 @@ final class Remote {
         Question question = new Question(route.toString(), call.caller(), Json.MAPPER.valueToTree(request));
         CompletableFuture<byte[]> answer = messenger.ask(node.id(), Documents.bytes(question), patience);
         if (route.response() == Raw.class) {
-            return () -> route.response().cast(download(node, call, await(node, answer, Downloads.Part.class), patience));
+            return () ->
+                    route.response().cast(download(node, call, await(node, answer, Downloads.Part.class), patience));
         }
         return () -> await(node, answer, route.response());
     }

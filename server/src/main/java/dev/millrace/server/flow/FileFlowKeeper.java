@@ -41,7 +41,8 @@ public final class FileFlowKeeper extends FlowKeeper {
     }
 
     /** Takes over a flow that the engine already runs. It does no work until it is first asked. */
-    public FileFlowKeeper(FlowSource source, FlowLoader loader, Engine engine, RevisionStore store, Following following) {
+    public FileFlowKeeper(
+            FlowSource source, FlowLoader loader, Engine engine, RevisionStore store, Following following) {
         this.first = source;
         this.loader = loader;
         this.engine = engine;

@@ -58,7 +58,8 @@ public final class FlowJoin {
         if (!online && note.isEmpty()) {
             throw new RefusedException("This node has no copy of the cluster's flow yet, so it needs Kafka to start.");
         }
-        Published head = online ? revisions.head().orElseGet(this::seed) : note.get().running();
+        Published head =
+                online ? revisions.head().orElseGet(this::seed) : note.get().running();
         SwitchList switches = online ? switchesIn(table) : note.get().switches();
 
         FlowSource shared = FlowSource.of(own.file(), head.yaml(), loader);
@@ -78,7 +79,8 @@ public final class FlowJoin {
         try {
             engine = starter.apply(switched(shared, intake, switches));
         } catch (RefusedException refusal) {
-            Version last = lastRun().filter(old -> !old.yaml().equals(head.yaml())).orElseThrow(() -> refusal);
+            Version last =
+                    lastRun().filter(old -> !old.yaml().equals(head.yaml())).orElseThrow(() -> refusal);
             log.warn("The data folder does not fit the cluster's flow yet, so this node delivers what it holds by its"
                     + " own, with its sources stopped.");
             Engine old = starter.apply(switched(last.source(), Intake.PAUSED, switches));

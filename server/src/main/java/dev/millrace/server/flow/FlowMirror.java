@@ -53,8 +53,9 @@ final class FlowMirror {
         this.loader = loader;
         this.log = log;
         Path kept = folder.resolve("flow.json");
-        this.note =
-                Files.exists(kept) ? Optional.of(Documents.read(Files.readAllBytes(kept), Note.class)) : Optional.empty();
+        this.note = Files.exists(kept)
+                ? Optional.of(Documents.read(Files.readAllBytes(kept), Note.class))
+                : Optional.empty();
     }
 
     Path file() {

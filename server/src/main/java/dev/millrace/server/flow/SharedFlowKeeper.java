@@ -252,7 +252,8 @@ public final class SharedFlowKeeper extends FlowKeeper {
             return Optional.of("It is invalid on this node. " + String.join(" ", source.errors()));
         }
         try {
-            String changes = runs ? "" : " " + engine.reload(source.loaded().plan().get());
+            String changes =
+                    runs ? "" : " " + engine.reload(source.loaded().plan().get());
             log.info("Running the cluster's " + revision + ", by "
                     + revision.masked().revision().author() + "." + changes);
         } catch (RefusedException | StorageException e) {

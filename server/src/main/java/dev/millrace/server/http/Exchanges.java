@@ -1,9 +1,6 @@
 package dev.millrace.server.http;
 
 import dev.millrace.api.Log;
-import dev.millrace.api.UnavailableException;
-import dev.millrace.engine.storage.RefusedException;
-import dev.millrace.engine.storage.UnknownException;
 import io.javalin.http.Context;
 import java.io.FilterOutputStream;
 import java.io.IOException;

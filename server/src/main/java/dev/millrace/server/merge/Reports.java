@@ -72,7 +72,11 @@ public final class Reports {
                 signed(node, diagnosis.disk()),
                 diagnosis.findings().stream()
                         .map(each -> new Finding(
-                                each.severity(), each.cause(), each.processor(), on(node, each.summary()), each.advice()))
+                                each.severity(),
+                                each.cause(),
+                                each.processor(),
+                                on(node, each.summary()),
+                                each.advice()))
                         .toList());
     }
 

@@ -119,7 +119,8 @@ public final class Trails {
         Map<UUID, List<UUID>> children = new HashMap<>();
         for (StoredEvent event : events) {
             for (UUID parent : event.parents()) {
-                parents.computeIfAbsent(event.flowFile(), id -> new ArrayList<>()).add(parent);
+                parents.computeIfAbsent(event.flowFile(), id -> new ArrayList<>())
+                        .add(parent);
                 children.computeIfAbsent(parent, id -> new ArrayList<>()).add(event.flowFile());
             }
         }

@@ -16,9 +16,11 @@ final class CursorsTest {
     void pagesOfAnySizeListEveryItemOnceAndInOrder() {
         Random random = new Random(8);
         for (int round = 0; round < 200; round++) {
-            Map<String, List<Integer>> nodes = Map.of("a", new ArrayList<>(), "b", new ArrayList<>(), "c", new ArrayList<>());
+            Map<String, List<Integer>> nodes =
+                    Map.of("a", new ArrayList<>(), "b", new ArrayList<>(), "c", new ArrayList<>());
             List<Integer> all = IntStream.range(0, random.nextInt(30)).boxed().toList();
-            all.forEach(item -> nodes.get("aabc".substring(random.nextInt(4)).substring(0, 1)).add(item));
+            all.forEach(item -> nodes.get("aabc".substring(random.nextInt(4)).substring(0, 1))
+                    .add(item));
             int limit = 1 + random.nextInt(8);
 
             List<Integer> listed = new ArrayList<>();
