@@ -1,5 +1,6 @@
 package dev.millrace.server.flow;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.api.Log;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.engine.Engine;
@@ -7,7 +8,10 @@ import dev.millrace.engine.run.Changes;
 import dev.millrace.engine.storage.RefusedException;
 import dev.millrace.engine.storage.StorageException;
 import dev.millrace.flow.FlowLoader;
+import dev.millrace.flow.model.Node;
 import dev.millrace.flow.plan.Plan;
+import dev.millrace.server.edit.Renames;
+import dev.millrace.server.edit.Trees;
 import dev.millrace.server.http.ApiException;
 import dev.millrace.server.shared.Documents;
 import dev.millrace.server.shared.SharedTable;
@@ -252,8 +256,7 @@ public final class SharedFlowKeeper extends FlowKeeper {
             return Optional.of("It is invalid on this node. " + String.join(" ", source.errors()));
         }
         try {
-            String changes =
-                    runs ? "" : " " + engine.reload(source.loaded().plan().get());
+            String changes = runs ? "" : " " + engine.reload(tried == null ? source.loaded().plan().get() : undoing(tried, source));
             log.info("Running the cluster's " + revision + ", by "
                     + revision.masked().revision().author() + "." + changes);
         } catch (RefusedException | StorageException e) {
@@ -263,6 +266,17 @@ public final class SharedFlowKeeper extends FlowKeeper {
         current = history.take(revision, source);
         fileFaults = known ? fileFaults : List.of();
         return Optional.empty();
+    }
+
+    /** The plan of a revision, with what an unpublished edit has renamed going back to its old name. */
+    private Plan undoing(FlowSource edit, FlowSource revision) {
+        JsonNode back = Renames.followBack(
+                Trees.parse(edit.yaml(loader)).orElseThrow(),
+                Trees.parse(revision.yaml(loader)).orElseThrow());
+        return loader.plan((Node.Fields) Trees.toNode(back))
+                .plan()
+                .or(() -> revision.loaded().plan())
+                .orElseThrow();
     }
 
     private void throwSwitches() {
