@@ -21,6 +21,9 @@ public record Event(
         List<UUID> parents,
         String detail,
         @Nullable Span span) {
+    /** The address in the send and the receipt of a FlowFile that crosses a balanced connection. */
+    public static final String CROSSING = "cluster";
+
     public Event(
             Type type, String processor, Item item, Map<String, String> before, List<UUID> parents, String detail) {
         this(type, processor, item, before, parents, detail, null);

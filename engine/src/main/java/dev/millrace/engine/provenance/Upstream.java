@@ -59,7 +59,9 @@ final class Upstream {
         List<Sources.Source> sources = new ArrayList<>();
         Set<UUID> received = new HashSet<>();
         for (Recorded receipt : receipts) {
-            received.add(receipt.flowFile());
+            if (!receipt.event().detail().equals(Event.CROSSING)) {
+                received.add(receipt.flowFile());
+            }
             sources.addAll(sourcesOf(receipt));
         }
         for (Recorded birth : births) {

@@ -104,6 +104,10 @@ final class Keeper extends Chore {
         return membership.peers().whereabouts(path);
     }
 
+    boolean isStandby() {
+        return lease == null && owner().isPresent();
+    }
+
     Optional<String> owner() {
         return membership.peers().ownerOf(path);
     }

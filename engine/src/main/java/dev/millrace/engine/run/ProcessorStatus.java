@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param queued what waits in its input connections
  * @param held what it keeps in bins
  * @param keptFailures what its failure queue holds now
+ * @param standby whether it is a source that runs once in a cluster, and not on this node
  * @param problem why its calls are failing
  * @param lastFailure the cause of the last failed FlowFile
  */
@@ -31,6 +32,7 @@ public record ProcessorStatus(
         Map<String, Long> counters,
         Map<String, String> reports,
         boolean backPressured,
+        boolean standby,
         Optional<String> problem,
         Optional<String> lastFailure) {
 

@@ -88,6 +88,7 @@ final class Statuses {
                 totals.counters,
                 reports(node),
                 node.room() == 0,
+                node instanceof SourceNode source && source.keeper != null && source.keeper.isStandby(),
                 problem(node).map(node.plan.definition()::redact),
                 Optional.of(totals.lastCause).filter(cause -> !cause.isEmpty()).map(node.plan.definition()::redact));
     }

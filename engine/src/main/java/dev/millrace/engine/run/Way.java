@@ -9,7 +9,7 @@ import java.util.List;
 /** A connection of the running flow, with its crossing. */
 record Way(ConnectionPlan plan, Link link, Node from, Node to, Crossing crossing) {
     /** What provenance gives as the other end. */
-    static final String ADDRESS = "cluster";
+    static final String ADDRESS = Event.CROSSING;
 
     Event sent(Item item) {
         return new Event(Event.Type.SEND, plan.from(), item, item.attributes(), List.of(), ADDRESS);

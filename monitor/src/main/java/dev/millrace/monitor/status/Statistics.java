@@ -137,7 +137,7 @@ public final class Statistics {
                 amount(status.keptFailures()),
                 status.lastFailure().orElse(null),
                 lag(sample.snapshot().readings().getOrDefault(status.path(), List.of())),
-                source ? silences.seconds(plan, work.out() > 0 || status.backPressured(), sample.time()) : null,
+                source ? silence(plan, status, work, sample.time()) : null,
                 status.counters(),
                 status.reports(),
                 bulletin);
@@ -220,5 +220,11 @@ public final class Statistics {
 
     private static Amount amount(Volume volume) {
         return new Amount(volume.count(), volume.bytes());
+    }
+
+    /** A source that runs on another node is not silent here, and its count begins anew when it comes. */
+    private @Nullable Long silence(ProcessorPlan plan, ProcessorStatus status, Activity work, Instant now) {
+        Long seconds = silences.seconds(plan, work.out() > 0 || status.backPressured() || status.standby(), now);
+        return status.standby() ? null : seconds;
     }
 }

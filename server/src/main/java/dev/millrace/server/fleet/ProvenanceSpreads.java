@@ -184,7 +184,7 @@ final class ProvenanceSpreads {
             for (Sources part : parts) {
                 boolean crossed = false;
                 for (Source source : part.sources()) {
-                    if (!source.address().equals(Trails.CROSSING)) {
+                    if (!source.address().equals(Event.CROSSING)) {
                         found.add(source);
                         continue;
                     }

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures of several nodes as those of one flow. Work and queues add up; fill, age and faults are the worst. */
 public final class StatusSums {
+    /** The one report that is about the cluster, and not about the node that gives it. */
+    private static final String OWNER = "runs on";
+
     private StatusSums() {}
 
     /** A node's own figures, with its name on each message. */
@@ -100,7 +103,7 @@ public final class StatusSums {
         String problem = view.problem();
         Bulletin bulletin = view.bulletin();
         Map<String, String> reports = new TreeMap<>();
-        view.reports().forEach((name, value) -> reports.put(name + " on " + node, value));
+        view.reports().forEach((name, value) -> reports.put(name.equals(OWNER) ? name : name + " (" + node + ")", value));
         return new ProcessorView(
                 view.path(),
                 view.type(),

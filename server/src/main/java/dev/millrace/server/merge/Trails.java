@@ -26,9 +26,6 @@ import java.util.stream.Collectors;
  * a send on one node and a receipt on another.
  */
 public final class Trails {
-    /** The address in the two events of a crossing. */
-    public static final String CROSSING = "cluster";
-
     private Trails() {}
 
     public static StoredEvent signed(String node, StoredEvent event) {
@@ -95,7 +92,7 @@ public final class Trails {
     public static Destinations destinations(List<Destinations> nodes) {
         return new Destinations(
                 Merged.all(nodes, Destinations::read)
-                        .filter(address -> !address.equals(CROSSING))
+                        .filter(address -> !address.equals(Event.CROSSING))
                         .distinct()
                         .sorted()
                         .toList(),
@@ -135,7 +132,7 @@ public final class Trails {
     /** The FlowFiles that these events show on one side of a crossing. */
     public static Set<UUID> crossed(Collection<StoredEvent> events, Event.Type side) {
         return events.stream()
-                .filter(event -> event.type() == side && event.detail().equals(CROSSING))
+                .filter(event -> event.type() == side && event.detail().equals(Event.CROSSING))
                 .map(StoredEvent::flowFile)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
