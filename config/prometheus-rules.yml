@@ -49,6 +49,26 @@ groups:
         annotations:
           summary: "The login of {{ $labels.principal }} cannot be renewed."
 
+      # Every node of a cluster raises these two about the same node, hence the max.
+      - alert: MillraceLostNode
+        expr: max by (job, subject) (millrace_alert_firing{kind="lost-node"}) == 1
+        labels: {severity: critical, kind: lost-node}
+        annotations:
+          summary: "The node {{ $labels.subject }} is lost."
+
+      - alert: MillraceStaleFlow
+        expr: max by (job, subject) (millrace_alert_firing{kind="stale-flow"}) == 1
+        for: 2m
+        labels: {severity: warning, kind: stale-flow}
+        annotations:
+          summary: "The node {{ $labels.subject }} cannot run the cluster's latest flow."
+
+      - alert: MillraceCutOff
+        expr: millrace_alert_firing{kind="cut-off"} == 1
+        labels: {severity: critical, kind: cut-off}
+        annotations:
+          summary: "The node {{ $labels.instance }} is cut off from its cluster."
+
       # The one alert that a node cannot send itself. It expects the scrape job to be called millrace.
       - alert: MillraceDown
         expr: up{job="millrace"} == 0

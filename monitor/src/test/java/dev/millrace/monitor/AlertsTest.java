@@ -11,6 +11,7 @@ import dev.millrace.engine.storage.Percent;
 import dev.millrace.monitor.alerts.Alert;
 import dev.millrace.monitor.alerts.Alert.AlertKind;
 import dev.millrace.monitor.alerts.AlertSettings;
+import dev.millrace.monitor.alerts.ClusterWatch;
 import dev.millrace.monitor.metrics.Metrics;
 import dev.millrace.monitor.status.Wording;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,6 +98,14 @@ final class AlertsTest {
         try (Node node = new Node(data, empty)) {
             node.alerts = settings(List.of(), Duration.ZERO, 0);
             node.after(Duration.ZERO);
+            node.monitor.watch(new ClusterWatch() {
+                @Override
+                public List<Concern> concerns() {
+                    return Stream.of(AlertKind.LOST_NODE, AlertKind.CUT_OFF, AlertKind.STALE_FLOW)
+                            .map(kind -> new Concern(kind, "beta", "Beta is in trouble."))
+                            .toList();
+                }
+            });
             node.after(Duration.ofHours(2));
             node.until(() -> notices.size() == 1);
         }
@@ -163,6 +173,7 @@ final class AlertsTest {
                     .replace(", down: true", "")
                     .replace(", kerberos: login", "")));
             node.engine.retry("parse", "parse");
+            node.monitor.watch(ClusterWatch.ALONE);
             node.until(() -> node.monitor.alerts().isEmpty());
         }
         assertThat(said().stream()

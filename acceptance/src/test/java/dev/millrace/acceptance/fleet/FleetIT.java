@@ -62,9 +62,12 @@ final class FleetIT {
         site = Site.onFreePorts(folder);
         proxyPort = Site.freePort();
         Object[] options = {
-            "--cluster", site.add(Kafka.start(site)).brokers(),
-            "--set", "cluster.timeout=4s",
-            "--set", "web.proxy.hosts=127.0.0.1:" + proxyPort
+            "--cluster",
+            site.add(Kafka.start(site)).brokers(),
+            "--set",
+            "cluster.timeout=4s",
+            "--set",
+            "web.proxy.hosts=127.0.0.1:" + proxyPort
         };
         alpha = new Member(folder, "alpha", options).write(FLOW);
         new Accounts(new FileAccountStore(alpha.folder.resolve("millrace-data")), Clock.systemUTC(), 4)
@@ -111,12 +114,14 @@ final class FleetIT {
 
         String queue = "?path=store&kind=input";
         JsonNode first = alpha.get("/queues/flowfiles" + queue + "&limit=2");
-        JsonNode second =
-                gamma.get("/queues/flowfiles" + queue + "&start=" + first.path("next").asText());
+        JsonNode second = gamma.get(
+                "/queues/flowfiles" + queue + "&start=" + first.path("next").asText());
         List<String> places = Stream.of(first, second)
                 .flatMap(page -> page.findValuesAsText("place").stream())
                 .toList();
-        assertThat(places).map(place -> place.replaceAll(".*@", "")).containsExactlyInAnyOrder("alpha", "beta", "gamma");
+        assertThat(places)
+                .map(place -> place.replaceAll(".*@", ""))
+                .containsExactlyInAnyOrder("alpha", "beta", "gamma");
         assertThat(second.path("count").asInt()).isEqualTo(3);
 
         String download = "/queues/download" + queue + "&place=" + places.get(0);
@@ -137,8 +142,10 @@ final class FleetIT {
                 .toList();
         assertThat(ids).map(id -> id.replaceAll(".*@", "")).containsExactlyInAnyOrder("alpha", "beta", "gamma");
 
-        String id = ids.stream().filter(each -> each.endsWith("@gamma")).findAny().orElseThrow();
-        String flowFile = alpha.get("/provenance/events/" + id).at("/event/flowFile").asText();
+        String id =
+                ids.stream().filter(each -> each.endsWith("@gamma")).findAny().orElseThrow();
+        String flowFile =
+                alpha.get("/provenance/events/" + id).at("/event/flowFile").asText();
         assertThat(alpha.get("/provenance/lineage?flowFile=" + flowFile).findValuesAsText("id"))
                 .contains(id);
         alpha.post("/provenance/events/" + id + "/replay", Map.of());
@@ -166,7 +173,9 @@ final class FleetIT {
 
         beta.write(beta.flowFile() + "# By hand.\n");
         gamma.await("the edit of the file", () -> gamma.flowFile().endsWith("# By hand.\n"));
-        assertThat(alpha.get("/flow/revisions?limit=1").at("/revisions/0/author").asText())
+        assertThat(alpha.get("/flow/revisions?limit=1")
+                        .at("/revisions/0/author")
+                        .asText())
                 .isEqualTo("file");
     }
 
@@ -214,7 +223,8 @@ final class FleetIT {
                 .json(200);
         beta.post("/stop", Map.of("path", "make"));
 
-        beta.await("the alert", () -> beta.get("/alerts").findValuesAsText("kind").equals(List.of("lost-node")));
+        beta.await(
+                "the alert", () -> beta.get("/alerts").findValuesAsText("kind").equals(List.of("lost-node")));
         assertThat(beta.get("/doctor").at("/findings/0/summary").asText()).startsWith("The node gamma is lost.");
         assertThat(beta.send("GET", "/queues", null).response().headers().firstValue("Millrace-Missing"))
                 .contains("gamma");
@@ -240,7 +250,9 @@ final class FleetIT {
 
         // The replayed FlowFile finds its file there, and a failure holds a drain up.
         Map<String, String> failures = Map.of("path", "keep", "kind", "failure");
-        beta.await("the failure", () -> beta.post("/queues/empty", failures).path("count").asInt() == 1);
+        beta.await(
+                "the failure",
+                () -> beta.post("/queues/empty", failures).path("count").asInt() == 1);
 
         Millrace.Result drained = alpha.command("drain", "gamma", "--timeout", "2m");
         assertThat(drained.out()).as(drained.err()).contains("gamma is drained, and has stopped.");
@@ -271,7 +283,8 @@ final class FleetIT {
                 .replace("node1:6455", "127.0.0.1:" + alpha.port)
                 .replace("node2:6455", "127.0.0.1:" + beta.port)
                 .replace("node3:6455", "127.0.0.1:" + gamma.port)
-                .replace("listen 443 ssl;", "listen 127.0.0.1:" + proxyPort + "; add_header X-Upstream $upstream_addr;");
+                .replace(
+                        "listen 443 ssl;", "listen 127.0.0.1:" + proxyPort + "; add_header X-Upstream $upstream_addr;");
         return """
                 daemon off; master_process off; pid nginx.pid;
                 events {}

@@ -35,7 +35,9 @@ final class Member implements AutoCloseable {
     /** A response. */
     record Reply(HttpResponse<byte[]> response) {
         JsonNode json(int status) throws IOException {
-            assertThat(response.statusCode()).as(new String(response.body(), UTF_8)).isEqualTo(status);
+            assertThat(response.statusCode())
+                    .as(new String(response.body(), UTF_8))
+                    .isEqualTo(status);
             return Json.MAPPER.readTree(response.body());
         }
 
@@ -79,7 +81,8 @@ final class Member implements AutoCloseable {
             return get("/nodes")
                     .path("nodes")
                     .valueStream()
-                    .map(node -> node.path("name").asText() + "=" + node.path("state").asText())
+                    .map(node -> node.path("name").asText() + "="
+                            + node.path("state").asText())
                     .toList()
                     .equals(List.of(states));
         });
@@ -131,7 +134,8 @@ final class Member implements AutoCloseable {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/api/v1" + path))
                 .header(
                         "Authorization",
-                        "Bearer " + OwnerKey.read(folder.resolve("millrace-data")).token());
+                        "Bearer "
+                                + OwnerKey.read(folder.resolve("millrace-data")).token());
         if (body == null) {
             request.method(method, HttpRequest.BodyPublishers.noBody());
         } else {

@@ -62,7 +62,8 @@ final class SecureFleetIT {
     private void joinWithEachLogin() throws Exception {
         site = Site.onFreePorts(folder);
         kafka = SecureKafka.start(site);
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.kafka().brokers()))) {
+        try (Admin admin =
+                Admin.create(Map.of("bootstrap.servers", kafka.kafka().brokers()))) {
             admin.createTopics(List.of(new NewTopic("millrace.default.control", 1, (short) 1)))
                     .all()
                     .get();
@@ -123,7 +124,9 @@ final class SecureFleetIT {
     private void outlastAnOutage() throws Exception {
         long revision = password.revision();
         kafka.kafka().kill();
-        password.await("the alert", () -> password.get("/alerts").findValuesAsText("kind").contains("cut-off"));
+        password.await(
+                "the alert",
+                () -> password.get("/alerts").findValuesAsText("kind").contains("cut-off"));
         assertThat(password.set(revision, "parameters.a", "b").refusal(503)).contains("while its Kafka is down");
         password.send("POST", "/stop", Map.of("path", "make"), "Millrace-Node", "password")
                 .json(200);
@@ -133,7 +136,8 @@ final class SecureFleetIT {
         kafka.kafka().restart();
         password.awaitNodes("certificate=up", "password=up");
         password.await("the edit", () -> password.flowFile().endsWith("# Edited in the outage.\n"));
-        password.await("the alerts' end", () -> password.get("/alerts").path("alerts").isEmpty());
+        password.await(
+                "the alerts' end", () -> password.get("/alerts").path("alerts").isEmpty());
         assertThat(password.process().log()).doesNotContain("is lost");
     }
 

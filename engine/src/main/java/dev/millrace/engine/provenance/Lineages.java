@@ -24,7 +24,7 @@ final class Lineages {
                 .commit();
         boolean toTheEnds = Trail.on(events, List.of(flowFile), birth, collectingInto(found));
         List<StoredEvent> all = found.values().stream().map(Recorded::event).toList();
-        return Lineage.of(all,  toTheRoots && toTheEnds);
+        return Lineage.of(all, toTheRoots && toTheEnds);
     }
 
     private static Predicate<Recorded> collectingInto(Map<EventId, Recorded> found) {

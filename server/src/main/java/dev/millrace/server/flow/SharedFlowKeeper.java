@@ -256,7 +256,9 @@ public final class SharedFlowKeeper extends FlowKeeper {
             return Optional.of("It is invalid on this node. " + String.join(" ", source.errors()));
         }
         try {
-            String changes = runs ? "" : " " + engine.reload(tried == null ? source.loaded().plan().get() : undoing(tried, source));
+            String changes = runs
+                    ? ""
+                    : " " + engine.reload(tried == null ? source.loaded().plan().get() : undoing(tried, source));
             log.info("Running the cluster's " + revision + ", by "
                     + revision.masked().revision().author() + "." + changes);
         } catch (RefusedException | StorageException e) {

@@ -103,7 +103,8 @@ public final class StatusSums {
         String problem = view.problem();
         Bulletin bulletin = view.bulletin();
         Map<String, String> reports = new TreeMap<>();
-        view.reports().forEach((name, value) -> reports.put(name.equals(OWNER) ? name : name + " (" + node + ")", value));
+        view.reports()
+                .forEach((name, value) -> reports.put(name.equals(OWNER) ? name : name + " (" + node + ")", value));
         return new ProcessorView(
                 view.path(),
                 view.type(),
