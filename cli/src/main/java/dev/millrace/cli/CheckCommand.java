@@ -34,7 +34,8 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin
     final FlowOptions flow = new FlowOptions();
 
-    private record Report(String file, boolean ok, List<Finding> problems, List<String> guarantees, List<String> cluster) {}
+    private record Report(
+            String file, boolean ok, List<Finding> problems, List<String> guarantees, List<String> cluster) {}
 
     private record Finding(String severity, int line, int column, String message) {
         static Finding of(Problem problem) {
@@ -61,7 +62,8 @@ final class CheckCommand implements Callable<Integer> {
                             .toList(),
                     loaded.plan()
                             .filter(plan -> inCluster
-                                    || plan.connections().stream().anyMatch(each -> each.balance().isPresent()))
+                                    || plan.connections().stream()
+                                            .anyMatch(each -> each.balance().isPresent()))
                             .map(plan -> new Spread(plan).describe())
                             .orElse(List.of()));
             reports.add(report);

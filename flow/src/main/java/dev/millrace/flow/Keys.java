@@ -122,8 +122,9 @@ public final class Keys {
             @Doc("A queued FlowFile that was made longer ago than this is dropped.") @Min("1ms")
             Optional<Duration> expireAfter,
 
-            @Doc("Which node of a cluster gets a FlowFile: this one (`none`), each in turn (`round-robin`), the one that"
-                    + " has its key (`by-attribute`), or a `single-node`.")
+            @Doc(
+                    "Which node of a cluster gets a FlowFile: this one (`none`), each in turn (`round-robin`), the one that"
+                            + " has its key (`by-attribute`), or a `single-node`.")
             @Default("none")
             Balance.Strategy balance,
 
@@ -149,7 +150,8 @@ public final class Keys {
             if (balance == Balance.Strategy.NONE && compress) {
                 findings.error("compress", "'compress' belongs to 'balance', which is not given. Remove it.");
             }
-            if (partitions.isPresent() && (balance == Balance.Strategy.NONE || balance == Balance.Strategy.SINGLE_NODE)) {
+            if (partitions.isPresent()
+                    && (balance == Balance.Strategy.NONE || balance == Balance.Strategy.SINGLE_NODE)) {
                 findings.error("partitions", "'partitions' belongs to 'round-robin' and 'by-attribute'. Remove it.");
             }
             if (balance != Balance.Strategy.NONE && share.isPresent()) {

@@ -183,7 +183,9 @@ final class Planner {
     }
 
     private static InCluster inCluster(Draft draft, ComponentType type, Keys.Common keys, Guarantee guarantee) {
-        boolean oneNode = keys.runOn().map(Keys.RunOn.ONE_NODE::equals).orElse(type.processor().oneNode());
+        boolean oneNode = keys.runOn()
+                .map(Keys.RunOn.ONE_NODE::equals)
+                .orElse(type.processor().oneNode());
         boolean redoable = draft.settings()
                 .map(Bound::sample)
                 .filter(Redoable.class::isInstance)

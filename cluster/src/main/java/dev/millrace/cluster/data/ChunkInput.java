@@ -26,10 +26,14 @@ final class ChunkInput extends InputStream {
 
     /** The manifest was committed with its chunks, so there is no need to wait for others' open transactions. */
     private static final Map<String, Object> SETTINGS = Map.of(
-            "isolation.level", "read_uncommitted",
-            "auto.offset.reset", "none",
-            "max.partition.fetch.bytes", 4 << 20,
-            "max.poll.records", 4);
+            "isolation.level",
+            "read_uncommitted",
+            "auto.offset.reset",
+            "none",
+            "max.partition.fetch.bytes",
+            4 << 20,
+            "max.poll.records",
+            4);
 
     private final Consumer<byte[], byte[]> consumer;
     private final Manifest manifest;

@@ -37,7 +37,8 @@ record Claim(String holder, long lease, boolean redone, long finished, long rece
     OffsetAndMetadata toOffset() {
         String kind = redone ? "redone" : "kept";
         return new OffsetAndMetadata(
-                finished, isFree() ? "" : holder + " " + HexFormat.of().toHexDigits(lease) + " " + kind + " " + received);
+                finished,
+                isFree() ? "" : holder + " " + HexFormat.of().toHexDigits(lease) + " " + kind + " " + received);
     }
 
     boolean isFree() {

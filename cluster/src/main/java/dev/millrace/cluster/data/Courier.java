@@ -54,12 +54,18 @@ final class Courier implements AutoCloseable {
         this.link = link;
         this.routes = routes;
         Map<String, Object> settings = new HashMap<>(Map.of(
-                "transactional.id", link.clients().name(id),
-                "compression.type", compress ? "lz4" : "none",
-                "buffer.memory", Clients.MAX_RECORD_BYTES,
-                "batch.size", 128 << 10,
-                "linger.ms", 5,
-                "retry.backoff.ms", 20));
+                "transactional.id",
+                link.clients().name(id),
+                "compression.type",
+                compress ? "lz4" : "none",
+                "buffer.memory",
+                Clients.MAX_RECORD_BYTES,
+                "batch.size",
+                128 << 10,
+                "linger.ms",
+                5,
+                "retry.backoff.ms",
+                20));
         if (!link.settings().properties().containsKey(TIME_SETTING)) {
             settings.put(TIME_SETTING, (int) TRANSACTION_TIME.toMillis());
         }
@@ -73,8 +79,7 @@ final class Courier implements AutoCloseable {
     }
 
     /** Sends FlowFiles, and whatever else the action writes, all or nothing. */
-    void send(
-            Map<Crossing, List<Parcel>> parcels, Consumer<Producer<byte[], byte[]>> andWith) {
+    void send(Map<Crossing, List<Parcel>> parcels, Consumer<Producer<byte[], byte[]>> andWith) {
         producer.beginTransaction();
         try {
             List<Addressed> all = new ArrayList<>();
@@ -115,7 +120,10 @@ final class Courier implements AutoCloseable {
         }
         try (InputStream in = each.parcel().open()) {
             return new ProducerRecord<>(
-                    each.route().topic, each.partition(), null, read(in, each.parcel().size()));
+                    each.route().topic,
+                    each.partition(),
+                    null,
+                    read(in, each.parcel().size()));
         }
     }
 

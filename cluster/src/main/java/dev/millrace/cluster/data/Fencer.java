@@ -51,7 +51,8 @@ final class Fencer extends Loop {
         Set<String> orphans = new HashSet<>();
         Set<String> ownerless = new HashSet<>();
         ListTransactionsOptions open = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
-        for (TransactionListing listing : Clients.await(admin.listTransactions(open).all())) {
+        for (TransactionListing listing :
+                Clients.await(admin.listTransactions(open).all())) {
             String id = listing.transactionalId();
             if (id.startsWith(senders)) {
                 String node = id.substring(senders.length()).replaceFirst("\\..*", "");
@@ -59,7 +60,9 @@ final class Fencer extends Loop {
                     orphans.add(id);
                 }
             } else if (id.startsWith(sources)
-                    && placement.ownerOf(Role.source(id.substring(sources.length()))).isEmpty()) {
+                    && placement
+                            .ownerOf(Role.source(id.substring(sources.length())))
+                            .isEmpty()) {
                 // The state of a stopped source may be being cleared, which is over by the next look.
                 (suspects.contains(id) ? orphans : ownerless).add(id);
             }

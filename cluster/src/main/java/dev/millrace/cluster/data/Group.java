@@ -212,12 +212,18 @@ final class Group extends Loop {
                     .consumer(
                             "group",
                             Map.of(
-                                    "group.id", link.clients().name(NAME),
-                                    "session.timeout.ms", (int) timeout.toMillis(),
-                                    "heartbeat.interval.ms", (int) beat.toMillis(),
-                                    "max.poll.interval.ms", (int) Math.max(60_000, 4 * timeout.toMillis()),
-                                    "partition.assignment.strategy", List.of(Assignor.class),
-                                    Assignor.GROUP, this));
+                                    "group.id",
+                                    link.clients().name(NAME),
+                                    "session.timeout.ms",
+                                    (int) timeout.toMillis(),
+                                    "heartbeat.interval.ms",
+                                    (int) beat.toMillis(),
+                                    "max.poll.interval.ms",
+                                    (int) Math.max(60_000, 4 * timeout.toMillis()),
+                                    "partition.assignment.strategy",
+                                    List.of(Assignor.class),
+                                    Assignor.GROUP,
+                                    this));
             consumer.subscribe(List.of(topic));
         }
         return consumer;

@@ -111,12 +111,16 @@ final class KafkaPeers implements Peers {
 
     @Override
     public Volume backlog(Crossing crossing) {
-        return routes.of(crossing).map(route -> route.router.backlog(node -> true)).orElse(Volume.NONE);
+        return routes.of(crossing)
+                .map(route -> route.router.backlog(node -> true))
+                .orElse(Volume.NONE);
     }
 
     @Override
     public Volume backlogHere(Crossing crossing) {
-        return routes.of(crossing).map(route -> route.router.backlog(self::equals)).orElse(Volume.NONE);
+        return routes.of(crossing)
+                .map(route -> route.router.backlog(self::equals))
+                .orElse(Volume.NONE);
     }
 
     @Override

@@ -27,8 +27,11 @@ record Manifest(String key, long first, long last, long size) {
     }
 
     ProducerRecord<byte[], byte[]> toRecord(String topic, int partition) {
-        byte[] value =
-                ByteBuffer.allocate(BYTES).putLong(first).putLong(last).putLong(size).array();
+        byte[] value = ByteBuffer.allocate(BYTES)
+                .putLong(first)
+                .putLong(last)
+                .putLong(size)
+                .array();
         return new ProducerRecord<>(topic, partition, key.getBytes(UTF_8), value);
     }
 }

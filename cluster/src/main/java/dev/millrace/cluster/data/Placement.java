@@ -44,9 +44,10 @@ record Placement(Map<String, Member> members, Map<Role, String> owners) {
         List<String> ids = new ArrayList<>(members.keySet());
         members.values().forEach(member -> member.encode(out));
         Map<Role, List<String>> runs = new LinkedHashMap<>();
-        new TreeMap<>(owners).forEach((role, owner) -> runs.computeIfAbsent(
-                        role.isSource() ? role : new Role(role.name(), 0), key -> new ArrayList<>())
-                .add(owner));
+        new TreeMap<>(owners)
+                .forEach((role, owner) -> runs.computeIfAbsent(
+                                role.isSource() ? role : new Role(role.name(), 0), key -> new ArrayList<>())
+                        .add(owner));
         out.number(runs.size());
         runs.forEach((first, run) -> {
             first.encode(out);

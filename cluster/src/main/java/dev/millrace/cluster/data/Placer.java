@@ -61,7 +61,8 @@ final class Placer {
 
     /** A node that brings positions must run the source first, and one that leaves must finish with it first. */
     private static boolean isBoundTo(Role role, Ballot ballot) {
-        return ballot.insistsOn(role) || (ballot.member().leaving() && ballot.held().contains(role));
+        return ballot.insistsOn(role)
+                || (ballot.member().leaving() && ballot.held().contains(role));
     }
 
     private void spread(Map<Role, List<Ballot>> pool) {

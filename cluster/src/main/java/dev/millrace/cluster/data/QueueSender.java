@@ -54,7 +54,8 @@ final class QueueSender implements Sender {
     @Override
     @SuppressWarnings("removal") // A group that has no member has no consumer to get this from.
     public void send(List<Parcel> parcels, Mark mark) {
-        OffsetAndMetadata offset = new OffsetAndMetadata(mark.sequence(), mark.id().toString());
+        OffsetAndMetadata offset =
+                new OffsetAndMetadata(mark.sequence(), mark.id().toString());
         try {
             courier.send(
                     Map.of(crossing, parcels),

@@ -92,8 +92,9 @@ final class Reaper {
                 deleted.putAll(bounds);
             } else if (fault instanceof AuthorizationException) {
                 deleted.putAll(bounds);
-                link.log().warn("Finished FlowFiles stay in " + route.topic + ". Give the principal that logs in the ACL"
-                        + " Delete on it.");
+                link.log()
+                        .warn("Finished FlowFiles stay in " + route.topic + ". Give the principal that logs in the ACL"
+                                + " Delete on it.");
             }
         });
     }

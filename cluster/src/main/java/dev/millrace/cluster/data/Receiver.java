@@ -111,9 +111,11 @@ final class Receiver extends Loop {
             }
             return;
         }
-        Consumer<byte[], byte[]> reader = former != null ? former : link.clients().consumer(route.suffix, SETTINGS);
+        Consumer<byte[], byte[]> reader =
+                former != null ? former : link.clients().consumer(route.suffix, SETTINGS);
         consumer = reader;
-        reader.assign(holdings.values().stream().map(holding -> holding.partition).toList());
+        reader.assign(
+                holdings.values().stream().map(holding -> holding.partition).toList());
         holdings.values().forEach(holding -> reader.seek(holding.partition, holding.received));
         reading = holdings;
     }

@@ -12,7 +12,8 @@ import org.apache.kafka.common.TopicPartition;
  */
 record Role(String name, int partition) implements Comparable<Role> {
     private static final int SOURCE = -1;
-    private static final Comparator<Role> ORDER = Comparator.comparing(Role::name).thenComparingInt(Role::partition);
+    private static final Comparator<Role> ORDER =
+            Comparator.comparing(Role::name).thenComparingInt(Role::partition);
 
     static Role source(String path) {
         return new Role(path, SOURCE);

@@ -46,7 +46,8 @@ final class Route {
     static String suffixOf(Crossing crossing) {
         String plain = crossing.name().replace(" -> ", "-to-").replaceAll("[^A-Za-z0-9]+", "-");
         UUID hash = UUID.nameUUIDFromBytes(crossing.name().getBytes(UTF_8));
-        return "queue." + plain.substring(0, Math.min(LONGEST_NAME, plain.length())) + "." + HexFormat.of().toHexDigits(hash.getLeastSignificantBits(), HASH_DIGITS);
+        return "queue." + plain.substring(0, Math.min(LONGEST_NAME, plain.length())) + "."
+                + HexFormat.of().toHexDigits(hash.getLeastSignificantBits(), HASH_DIGITS);
     }
 
     Crossing crossing() {

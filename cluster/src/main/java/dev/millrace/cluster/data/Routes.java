@@ -112,7 +112,8 @@ final class Routes extends Loop {
             Route known = byName.get(crossing.name());
             Route route = known != null ? known : new Route(link, crossing, this::mayReceive);
             route.follow(
-                    crossing, Objects.requireNonNull(topics.get(topic)).partitions().size());
+                    crossing,
+                    Objects.requireNonNull(topics.get(topic)).partitions().size());
             route.hasChunks |= existing.contains(route.chunksOf(0).topic());
             if (known == null) {
                 byName.put(crossing.name(), route);

@@ -40,7 +40,8 @@ final class Wire {
         try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
             Decoder fields = new Decoder(in.readAllBytes());
             if (fields.number() != VERSION) {
-                throw new UnavailableException("Another node runs a release of Millrace that this one cannot work with.");
+                throw new UnavailableException(
+                        "Another node runs a release of Millrace that this one cannot work with.");
             }
             return fields;
         } catch (IOException e) {

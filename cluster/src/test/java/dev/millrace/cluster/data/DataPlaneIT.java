@@ -93,9 +93,12 @@ final class DataPlaneIT {
             nodes.world.available.set(2500);
             String owner = nodes.ownerOf("count");
             nodes.await(() -> assertThat(nodes.names())
-                    .allMatch(node -> nodes.get(node).flow().status("book").queued().count() >= 120));
-            nodes.await(() -> assertThat(nodes.get(owner).flow().status("count").backPressured()).isTrue());
-            assertThat(Integer.valueOf(nodes.engine(owner).state("count").get("next"))).isLessThan(2200);
+                    .allMatch(node ->
+                            nodes.get(node).flow().status("book").queued().count() >= 120));
+            nodes.await(() -> assertThat(nodes.get(owner).flow().status("count").backPressured())
+                    .isTrue());
+            assertThat(Integer.valueOf(nodes.engine(owner).state("count").get("next")))
+                    .isLessThan(2200);
 
             nodes.names().forEach(node -> nodes.engine(node).start("book"));
             nodes.await(() -> assertSame(nodes.booked("book"), numbers("count", 2500)));
@@ -127,13 +130,17 @@ final class DataPlaneIT {
             nodes.world.available.set(1500);
 
             nodes.await(() -> assertSame(
-                    Stream.concat(drained.stream(), nodes.booked("book").stream()).toList(), numbers("count", 1500)));
+                    Stream.concat(drained.stream(), nodes.booked("book").stream())
+                            .toList(),
+                    numbers("count", 1500)));
             nodes.await(() -> assertSame(texts(nodes), numbers("count", 1500)));
-            assertThat(nodes.world.written().stream().map(Written::node).distinct()).hasSizeGreaterThan(1);
+            assertThat(nodes.world.written().stream().map(Written::node).distinct())
+                    .hasSizeGreaterThan(1);
             nodes.world.written().stream()
                     .collect(Collectors.groupingBy(Written::key))
                     .values()
-                    .forEach(ofKey -> assertThat(ofKey.stream().map(each -> Integer.valueOf(each.text().substring(6))))
+                    .forEach(ofKey -> assertThat(ofKey.stream()
+                                    .map(each -> Integer.valueOf(each.text().substring(6))))
                             .isSorted());
         }
     }
@@ -148,7 +155,9 @@ final class DataPlaneIT {
                 """)) {
             nodes.start("a");
             nodes.world.available.set(35);
-            nodes.await(() -> assertThat(nodes.get("a").flow().status("gather").held().count()).isEqualTo(35));
+            nodes.await(() -> assertThat(
+                            nodes.get("a").flow().status("gather").held().count())
+                    .isEqualTo(35));
             nodes.start("b");
             nodes.world.available.set(70);
             nodes.await(() -> assertSame(nodes.booked("a", "book"), numbers("count", 70)));
@@ -181,7 +190,8 @@ final class DataPlaneIT {
                 String source = List.of("direct", "indirect", "local").get(round % 3);
                 String victim = nodes.ownerOf(source);
                 int seen = nodes.world.available.getAndAdd(400) + random.nextInt(200);
-                nodes.await(() -> assertThat(Integer.valueOf(nodes.engine(victim).state(source).getOrDefault("next", "0")))
+                nodes.await(() -> assertThat(Integer.valueOf(
+                                nodes.engine(victim).state(source).getOrDefault("next", "0")))
                         .isGreaterThan(seen));
                 if (random.nextInt(5) == 0) {
                     nodes.stop(victim);
@@ -194,8 +204,10 @@ final class DataPlaneIT {
             List<String> all = Stream.of("direct", "indirect", "local")
                     .flatMap(source -> numbers(source, count).stream())
                     .toList();
-            nodes.await(() -> assertThat(new HashSet<>(nodes.booked("book")).size()).isEqualTo(all.size()));
-            nodes.await(() -> assertThat(nodes.names()).allMatch(node -> nodes.engine(node).queues().list().isEmpty()));
+            nodes.await(
+                    () -> assertThat(new HashSet<>(nodes.booked("book")).size()).isEqualTo(all.size()));
+            nodes.await(() -> assertThat(nodes.names())
+                    .allMatch(node -> nodes.engine(node).queues().list().isEmpty()));
             assertSame(nodes.booked("book"), all);
         }
     }
@@ -215,13 +227,15 @@ final class DataPlaneIT {
             nodes.world.stuck.add(lost);
             nodes.world.available.set(100);
             nodes.await(() -> assertThat(List.of("near", "far"))
-                    .allMatch(sink -> nodes.get(lost).flow().status(sink).queued().count() > 0));
-            assertThat(nodes.engine(lost).state("count")).as("the shared position").isEmpty();
+                    .allMatch(
+                            sink -> nodes.get(lost).flow().status(sink).queued().count() > 0));
+            assertThat(nodes.engine(lost).state("count"))
+                    .as("the shared position")
+                    .isEmpty();
 
             nodes.crash(lost);
-            nodes.await(() -> assertThat(texts(nodes))
-                    .containsAll(numbers("count", 100))
-                    .containsAll(numbers("other", 100)));
+            nodes.await(() ->
+                    assertThat(texts(nodes)).containsAll(numbers("count", 100)).containsAll(numbers("other", 100)));
 
             String survivor = nodes.names().iterator().next();
             nodes.await(() -> assertThat(nodes.engine(survivor).state("count")).containsEntry("next", "100"));
@@ -230,7 +244,8 @@ final class DataPlaneIT {
             nodes.world.stuck.clear();
             nodes.start(lost);
             nodes.await(() -> assertThat(nodes.engine(lost).queues().list()).isEmpty());
-            assertThat(nodes.get(lost).flow().counter("near", "redone elsewhere")).isPositive();
+            assertThat(nodes.get(lost).flow().counter("near", "redone elsewhere"))
+                    .isPositive();
             assertThat(nodes.world.written()).noneMatch(each -> each.node().equals(lost));
         }
     }
@@ -246,10 +261,13 @@ final class DataPlaneIT {
             nodes.awaitFlowing();
             nodes.engine("b").stop("book");
             nodes.world.available.set(100);
-            nodes.await(() -> assertThat(nodes.get("b").flow().status("book").queued().count()).isEqualTo(50));
+            nodes.await(() -> assertThat(
+                            nodes.get("b").flow().status("book").queued().count())
+                    .isEqualTo(50));
             String lost = nodes.get("b").id();
             DataPlane plane = nodes.get("a").plane();
-            assertThatThrownBy(() -> plane.declareLost(lost)).hasMessage("The node b is in the cluster. Drain it instead.");
+            assertThatThrownBy(() -> plane.declareLost(lost))
+                    .hasMessage("The node b is in the cluster. Drain it instead.");
 
             nodes.crash("b");
             nodes.await(() -> assertThat(plane.heldByAbsent()).isEqualTo(Map.of(lost, 6)));
@@ -271,8 +289,8 @@ final class DataPlaneIT {
                 former.publish(Map.of("at", Optional.of("1")), Map.of(), Optional.empty());
                 try (Lease present = other.seize("source")) {
                     assertThat(present.state()).isEqualTo(Map.of("at", "1"));
-                    assertThatThrownBy(() ->
-                                    former.publish(Map.of("at", Optional.of("2")), Map.of(), Optional.of(new UUID(1, 2))))
+                    assertThatThrownBy(() -> former.publish(
+                                    Map.of("at", Optional.of("2")), Map.of(), Optional.of(new UUID(1, 2))))
                             .isInstanceOf(UnavailableException.class);
                     assertThat(one.receipts()).isEmpty();
                     assertThat(one.state("source")).isEqualTo(Map.of("at", "1"));
@@ -292,7 +310,8 @@ final class DataPlaneIT {
             nodes.world.available.set(50);
             nodes.alone("a").batch();
             nodes.start("a");
-            nodes.await(() -> assertThat(nodes.get("a").flow().log()).anyMatch(line -> line.contains("this node's positions")));
+            nodes.await(() ->
+                    assertThat(nodes.get("a").flow().log()).anyMatch(line -> line.contains("this node's positions")));
             nodes.start("b");
             assertThat(nodes.engine("a").drain(PATIENCE)).isEmpty();
             nodes.world.available.set(80);
@@ -335,9 +354,14 @@ final class DataPlaneIT {
             nodes.start("a");
             nodes.awaitFlowing();
             nodes.start("b");
-            nodes.get("b").flow().enqueue("in", large, Map.of()).enqueue("in", new byte[0], attributes).enqueue("in", "last");
+            nodes.get("b")
+                    .flow()
+                    .enqueue("in", large, Map.of())
+                    .enqueue("in", new byte[0], attributes)
+                    .enqueue("in", "last");
 
-            nodes.await(() -> assertThat(nodes.get("a").flow().captured("keep").size()).isEqualTo(3));
+            nodes.await(() ->
+                    assertThat(nodes.get("a").flow().captured("keep").size()).isEqualTo(3));
             List<Captured> arrived = nodes.get("a").flow().captured("keep");
             assertThat(Arrays.mismatch(arrived.get(0).bytes(), large)).isEqualTo(-1);
             assertThat(arrived.get(1).attributes().equals(attributes)).isTrue();
@@ -355,7 +379,8 @@ final class DataPlaneIT {
                     .toList();
             assertThat(partitions).hasSize(2);
             nodes.await(() -> assertThat(partitions)
-                    .allMatch(each -> offset(admin, each, OffsetSpec.earliest()) == offset(admin, each, OffsetSpec.latest())));
+                    .allMatch(each ->
+                            offset(admin, each, OffsetSpec.earliest()) == offset(admin, each, OffsetSpec.latest())));
         }
     }
 
@@ -364,11 +389,14 @@ final class DataPlaneIT {
     }
 
     private static long offset(Admin admin, TopicPartition partition, OffsetSpec which) {
-        return Clients.await(admin.listOffsets(Map.of(partition, which)).partitionResult(partition)).offset();
+        return Clients.await(admin.listOffsets(Map.of(partition, which)).partitionResult(partition))
+                .offset();
     }
 
     private static List<String> numbers(String source, int count) {
-        return IntStream.range(0, count).mapToObj(number -> source + " " + number).toList();
+        return IntStream.range(0, count)
+                .mapToObj(number -> source + " " + number)
+                .toList();
     }
 
     private static List<String> texts(Nodes nodes) {
@@ -380,6 +408,9 @@ final class DataPlaneIT {
         Map<String, Integer> surplus = new TreeMap<>();
         actual.forEach(text -> surplus.merge(text, 1, Integer::sum));
         expected.forEach(text -> surplus.merge(text, -1, Integer::sum));
-        assertThat(surplus.entrySet().stream().filter(each -> each.getValue() != 0).limit(20)).isEmpty();
+        assertThat(surplus.entrySet().stream()
+                        .filter(each -> each.getValue() != 0)
+                        .limit(20))
+                .isEmpty();
     }
 }

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
-
 /** Processors whose work a test can see and steer. They meet the test in a {@link World} that the flow names. */
 public final class Fixtures {
     static final Map<String, World> WORLDS = new ConcurrentHashMap<>();
@@ -117,19 +116,25 @@ public final class Fixtures {
         @Override
         public void run() {
             try (Transaction transaction = context.begin()) {
-                transaction.take(50, Long.MAX_VALUE).forEach(input -> transaction.hold(input, "" + input.attribute("key")));
+                transaction
+                        .take(50, Long.MAX_VALUE)
+                        .forEach(input -> transaction.hold(input, "" + input.attribute("key")));
                 transaction.commit();
             }
             try (Transaction transaction = context.begin()) {
-                transaction.bins().forEach((key, bin) ->
-                        transaction.route(transaction.takeHeld(key, (int) (bin.count() / 10 * 10)), "success"));
+                transaction
+                        .bins()
+                        .forEach((key, bin) ->
+                                transaction.route(transaction.takeHeld(key, (int) (bin.count() / 10 * 10)), "success"));
                 transaction.commit();
             }
         }
     }
 
     /** Writes to the world before it commits, so a crash repeats what it has written. */
-    @Processor(relationships = {}, guarantee = Guarantee.EACH_KEY_ONCE)
+    @Processor(
+            relationships = {},
+            guarantee = Guarantee.EACH_KEY_ONCE)
     public record Upsert(Place place, Context context) implements Task {
         @Override
         public void run() throws IOException {

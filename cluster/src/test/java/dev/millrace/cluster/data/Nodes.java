@@ -55,7 +55,12 @@ final class Nodes implements AutoCloseable {
     /** A node's flow and folder, outside the cluster. */
     TestFlow alone(String node) {
         return TestFlow.of(yamlOf(node), folder.resolve(node))
-                .with(Fixtures.Count.class, Fixtures.Pass.class, Fixtures.Book.class, Fixtures.Gather.class, Fixtures.Upsert.class);
+                .with(
+                        Fixtures.Count.class,
+                        Fixtures.Pass.class,
+                        Fixtures.Book.class,
+                        Fixtures.Gather.class,
+                        Fixtures.Upsert.class);
     }
 
     /** Starts nodes without waiting for them to join. */
@@ -69,7 +74,8 @@ final class Nodes implements AutoCloseable {
                                     "cluster.node", node,
                                     "cluster.timeout", "3s"))
                     .get(ClusterSettings.class);
-            ClusterLink link = ClusterLink.open(settings, folder.resolve(node + "-identity"), new RecordedLog(node, log));
+            ClusterLink link =
+                    ClusterLink.open(settings, folder.resolve(node + "-identity"), new RecordedLog(node, log));
             DataPlane plane = new DataPlane(link);
             running.put(node, new Node(alone(node).in(plane).start(), link, plane));
         }

@@ -37,7 +37,9 @@ final class PlacerTest {
 
             assertThat(after.owners()).hasSize(24 + 12 + 3);
             for (Predicate<Role> pool : List.<Predicate<Role>>of(
-                    Role::isSource, role -> role.name().equals("wide"), role -> role.name().startsWith("single"))) {
+                    Role::isSource,
+                    role -> role.name().equals("wide"),
+                    role -> role.name().startsWith("single"))) {
                 List<Long> loads = nodes.stream()
                         .map(each -> held(after, each).stream().filter(pool).count())
                         .toList();
@@ -45,7 +47,9 @@ final class PlacerTest {
             }
             for (Role role : after.owners().keySet()) {
                 if (!after.ownerOf(role).equals(before.ownerOf(role))) {
-                    assertThat(before.gives(role, node) || after.gives(role, node)).as("%s moved", role).isTrue();
+                    assertThat(before.gives(role, node) || after.gives(role, node))
+                            .as("%s moved", role)
+                            .isTrue();
                 }
             }
             before = after;
@@ -62,23 +66,38 @@ final class PlacerTest {
 
         assertThat(placement.owners())
                 .isEqualTo(Map.of(
-                        Role.source("unfinished"), "b",
-                        Role.source("brought"), "c",
-                        new Role("wide", 0), "a",
-                        new Role("wide", 1), "a"));
+                        Role.source("unfinished"),
+                        "b",
+                        Role.source("brought"),
+                        "c",
+                        new Role("wide", 0),
+                        "a",
+                        new Role("wide", 1),
+                        "a"));
     }
 
     @Test
     void aHundredNodesFitTheRecordInWhichKafkaKeepsAGroup() {
         Map<String, Integer> topics = new TreeMap<>();
-        SOURCES.keySet().forEach(path -> topics.put("millrace.default.queue." + UUID.nameUUIDFromBytes(path.getBytes(UTF_8)), 100));
+        SOURCES.keySet()
+                .forEach(path ->
+                        topics.put("millrace.default.queue." + UUID.nameUUIDFromBytes(path.getBytes(UTF_8)), 100));
         List<Ballot> ballots = IntStream.range(0, 100)
-                .mapToObj(node -> new Member(UUID.nameUUIDFromBytes(new byte[] {(byte) node}).toString().substring(24), "host-" + node, false))
+                .mapToObj(node -> new Member(
+                        UUID.nameUUIDFromBytes(new byte[] {(byte) node})
+                                .toString()
+                                .substring(24),
+                        "host-" + node,
+                        false))
                 .map(member -> new Ballot(member, SOURCES, topics, Set.of()))
                 .toList();
         Placement placement = Placer.place(ballots);
         int bytes = ballots.stream()
-                .map(each -> new Ballot(each.member(), SOURCES, topics, held(placement, each.member().id())))
+                .map(each -> new Ballot(
+                        each.member(),
+                        SOURCES,
+                        topics,
+                        held(placement, each.member().id())))
                 .mapToInt(each -> each.pack().remaining() + placement.pack().remaining())
                 .sum();
 

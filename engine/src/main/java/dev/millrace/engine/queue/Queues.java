@@ -113,8 +113,7 @@ public final class Queues {
         return repository.queues().stream()
                 .filter(queue -> kindOf(queue.name()) == ref.kind())
                 .filter(queue -> (ref.from().isEmpty() && queue.name().owner().equals(ref.path()))
-                        || (ref.kind() == QueueKind.INPUT
-                                && connected.contains(connectionOf(queue))))
+                        || (ref.kind() == QueueKind.INPUT && connected.contains(connectionOf(queue))))
                 .toList();
     }
 

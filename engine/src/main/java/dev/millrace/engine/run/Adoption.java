@@ -177,13 +177,18 @@ final class Adoption {
             if (source.isPresent() != notes.containsKey(StateKey.NO_INPUT)) {
                 commit.set(new StateKey(processor.path(), StateKey.Table.ENGINE, StateKey.NO_INPUT), source);
             }
-            if (notes.containsKey(SharedState.COPY) && !(clustered && processor.inCluster().oneNode())) {
+            if (notes.containsKey(SharedState.COPY)
+                    && !(clustered && processor.inCluster().oneNode())) {
                 commit.set(new StateKey(processor.path(), StateKey.Table.ENGINE, SharedState.COPY), Optional.empty());
             }
             String type = processor.type().getSimpleName();
             if (notes.containsKey(SharedState.COPY) && !type.equals(notes.get(TYPE))) {
-                repository.state().of(processor.path(), StateKey.Table.PROCESSOR).keySet().forEach(name ->
-                        commit.set(new StateKey(processor.path(), StateKey.Table.PROCESSOR, name), Optional.empty()));
+                repository
+                        .state()
+                        .of(processor.path(), StateKey.Table.PROCESSOR)
+                        .keySet()
+                        .forEach(name -> commit.set(
+                                new StateKey(processor.path(), StateKey.Table.PROCESSOR, name), Optional.empty()));
             }
             if (!type.equals(notes.get(TYPE))) {
                 commit.set(new StateKey(processor.path(), StateKey.Table.ENGINE, TYPE), Optional.of(type));

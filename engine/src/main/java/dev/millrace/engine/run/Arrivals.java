@@ -45,9 +45,13 @@ final class Arrivals implements Inbox {
         if (way == null || shared.reserve.isReached()) {
             return Volume.NONE;
         }
-        long count = Math.min(AHEAD.count(), way.plan().maxCount()) - way.link().queue.count();
-        long bytes = Math.min(AHEAD.bytes(), way.plan().maxBytes()) - way.link().queue.bytes();
-        return count > 0 && bytes > 0 && way.link().penalties.count() < way.plan().maxCount()
+        long count = Math.min(AHEAD.count(), way.plan().maxCount())
+                - way.link().queue.count();
+        long bytes = Math.min(AHEAD.bytes(), way.plan().maxBytes())
+                - way.link().queue.bytes();
+        return count > 0
+                        && bytes > 0
+                        && way.link().penalties.count() < way.plan().maxCount()
                 ? new Volume(count, bytes)
                 : Volume.NONE;
     }

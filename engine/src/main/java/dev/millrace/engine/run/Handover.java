@@ -38,7 +38,8 @@ final class Handover {
     static List<String> failures(Shared shared) {
         return shared.repository.queues().stream()
                 .filter(queue -> queue.name().kind() == QueueName.Kind.FAILURE)
-                .map(queue -> "'" + queue.name().owner() + "' keeps " + count(queue) + " that failed. Retry or drop them.")
+                .map(queue ->
+                        "'" + queue.name().owner() + "' keeps " + count(queue) + " that failed. Retry or drop them.")
                 .sorted()
                 .toList();
     }

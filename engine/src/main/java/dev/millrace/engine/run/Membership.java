@@ -154,7 +154,8 @@ final class Membership implements Host {
             for (Entry entry : entries) {
                 QueueName main = ways.present(entry.queue());
                 Optional<Way> way = ways.of(main);
-                work.commit.add(way.map(each -> each.link().entrance(entry.item())).orElse(main), entry.item());
+                work.commit.add(
+                        way.map(each -> each.link().entrance(entry.item())).orElse(main), entry.item());
                 if (way.isEmpty() && graph.has(main.owner())) {
                     graph.attach(main);
                 }
@@ -188,7 +189,8 @@ final class Membership implements Host {
     /** The sources that have a lease here. */
     List<String> sourcesHeld() {
         return keepers.entrySet().stream()
-                .filter(each -> each.getValue().tenure() != null && each.getValue().bid().isPresent())
+                .filter(each -> each.getValue().tenure() != null
+                        && each.getValue().bid().isPresent())
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();

@@ -147,7 +147,8 @@ public final class RunningFlow {
 
     /** Gives a handover some time, and returns what it has not finished. */
     public List<String> awaitHandover(Duration patience) {
-        boolean idle = shared.goals.await(() -> {}, () -> !shared.handingOver || (finishNext() && isHandedOver()), patience);
+        boolean idle =
+                shared.goals.await(() -> {}, () -> !shared.handingOver || (finishNext() && isHandedOver()), patience);
         List<String> left = Handover.unfinished(shared);
         return idle || !left.isEmpty() ? left : List.of("Some processors are still completing their work.");
     }

@@ -56,7 +56,8 @@ final class SharedState {
         String type = node.plan.type().getSimpleName();
         Map<String, String> shared = new HashMap<>(lease.state());
         boolean unshared = isUnshared(repository, path);
-        Optional<String> former = node.plan.formerPath().filter(was -> !peers.state(was).isEmpty());
+        Optional<String> former =
+                node.plan.formerPath().filter(was -> !peers.state(was).isEmpty());
         if (shared.isEmpty() && former.isPresent()) {
             try (Lease old = peers.seize(former.get())) {
                 shared.putAll(old.state());
@@ -65,7 +66,8 @@ final class SharedState {
             }
         } else if (own(shared).isEmpty() && unshared) {
             repository.state().of(path, StateKey.Table.PROCESSOR).forEach((key, value) -> shared.put(OWN + key, value));
-            Optional.ofNullable(repository.state().of(path, StateKey.Table.ENGINE).get(Firings.LAST_FIRING))
+            Optional.ofNullable(
+                            repository.state().of(path, StateKey.Table.ENGINE).get(Firings.LAST_FIRING))
                     .ifPresent(time -> shared.put(Firings.LAST_FIRING, time));
             shared.put(TYPE, type);
             put(lease, shared);
@@ -75,8 +77,8 @@ final class SharedState {
         }
         if (!type.equals(shared.get(TYPE))) {
             if (!own(shared).isEmpty()) {
-                throw new DataException("The cluster has the state of a " + shared.get(TYPE) + " under this name, which a "
-                        + type + " cannot use. Stop the processor and clear its state.");
+                throw new DataException("The cluster has the state of a " + shared.get(TYPE)
+                        + " under this name, which a " + type + " cannot use. Stop the processor and clear its state.");
             }
             put(lease, Map.of(TYPE, type));
         }

@@ -112,10 +112,16 @@ final class Shipper extends Chore {
             reset();
         }
         if (sender == null) {
-            String token = repository.state().of(now.plan().to(), StateKey.Table.ENGINE).get(Adoption.ID);
+            String token = repository
+                    .state()
+                    .of(now.plan().to(), StateKey.Table.ENGINE)
+                    .get(Adoption.ID);
             sender = membership.peers().sender(now.crossing(), String.valueOf(token));
             senderRules = rules;
-            sentUpTo = sender.lastMark().filter(this::isQueued).map(Sender.Mark::sequence).orElse(0L);
+            sentUpTo = sender.lastMark()
+                    .filter(this::isQueued)
+                    .map(Sender.Mark::sequence)
+                    .orElse(0L);
         }
         return sender;
     }

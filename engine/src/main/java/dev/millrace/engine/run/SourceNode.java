@@ -106,7 +106,9 @@ final class SourceNode extends WorkerNode {
             return placed.whereabouts() != Peers.Whereabouts.ELSEWHERE
                     && placed.trouble.problem().isEmpty();
         }
-        return super.hasWorkLeft() || hasStaged() || (!isOutOfService() && firings().isActive() && room() > 0);
+        return super.hasWorkLeft()
+                || hasStaged()
+                || (!isOutOfService() && firings().isActive() && room() > 0);
     }
 
     /** A batch job takes what is there now, so it waits out an outage but not for a folder that does not exist. */

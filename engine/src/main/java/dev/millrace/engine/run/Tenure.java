@@ -129,7 +129,9 @@ final class Tenure {
 
     /** The sidings of the next page. */
     synchronized Set<QueueName> nextStaged() {
-        return journal.isEmpty() ? Set.of() : Set.copyOf(journal.element().staged.keySet());
+        return journal.isEmpty()
+                ? Set.of()
+                : Set.copyOf(journal.element().staged.keySet());
     }
 
     void published(Page page) {

@@ -104,7 +104,10 @@ final class Transition {
 
     /** What a connection holds on this node and, if it is balanced, between the nodes. */
     private long count(Link link) {
-        return link.count() + (shared.membership == null ? 0 : shared.membership.backlog(link).count());
+        return link.count()
+                + (shared.membership == null
+                        ? 0
+                        : shared.membership.backlog(link).count());
     }
 
     private boolean isDrained(Link link) {
@@ -114,8 +117,7 @@ final class Transition {
     private void refuseIfHolding(Map<QueueName, ConnectionPlan> dropped) {
         String refusals = dropped.entrySet().stream()
                 .filter(entry -> count(graph.link(entry.getKey())) > 0)
-                .map(entry ->
-                        refusal(entry.getValue(), count(graph.link(entry.getKey()))))
+                .map(entry -> refusal(entry.getValue(), count(graph.link(entry.getKey()))))
                 .collect(Collectors.joining("\n"));
         if (!refusals.isEmpty()) {
             throw new RefusedException(refusals);

@@ -57,8 +57,8 @@ final class Ways {
             String name = nameOf(former);
             if (byName.putIfAbsent(name, way) == null) {
                 Crossing now = way.crossing();
-                crossings.add(
-                        new Crossing(name, Optional.empty(), now.limit(), now.redone(), new Arrivals(membership, name)));
+                crossings.add(new Crossing(
+                        name, Optional.empty(), now.limit(), now.redone(), new Arrivals(membership, name)));
             }
         });
     }

@@ -153,8 +153,8 @@ final class StructureTest {
         assertThat(result.problems()).isEmpty();
         assertThat(result.at("processors", "make", "run-on")).isEqualTo("one-node");
         assertThat(result.at("processors", "log", "from"))
-                .isEqualTo(
-                        Map.of("processor", "make", "balance", "by-attribute", "attribute", "host", "compress", "true"));
+                .isEqualTo(Map.of(
+                        "processor", "make", "balance", "by-attribute", "attribute", "host", "compress", "true"));
     }
 
     @Test

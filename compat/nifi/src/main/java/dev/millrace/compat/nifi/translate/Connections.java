@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 final class Connections {
     private static final String IN_ORDER = "FirstInFirstOutPrioritizer";
     private static final String UNBALANCED = "DO_NOT_LOAD_BALANCE";
-    private static final Map<String, String> BALANCES =
-            Map.of("ROUND_ROBIN", "round-robin", "PARTITION_BY_ATTRIBUTE", "by-attribute", "SINGLE_NODE", "single-node");
+    private static final Map<String, String> BALANCES = Map.of(
+            "ROUND_ROBIN", "round-robin", "PARTITION_BY_ATTRIBUTE", "by-attribute", "SINGLE_NODE", "single-node");
     private static final Map<String, String> ORDERS = Map.of(
             "PriorityAttributePrioritizer", "priority",
             "OldestFlowFileFirstPrioritizer", "oldest-first",
