@@ -1,5 +1,8 @@
 package dev.millrace.cluster.data;
 
+import static dev.millrace.cluster.data.Texts.assertSame;
+import static dev.millrace.cluster.data.Texts.numbers;
+import static dev.millrace.cluster.data.Texts.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,10 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -391,26 +392,5 @@ final class DataPlaneIT {
     private static long offset(Admin admin, TopicPartition partition, OffsetSpec which) {
         return Clients.await(admin.listOffsets(Map.of(partition, which)).partitionResult(partition))
                 .offset();
-    }
-
-    private static List<String> numbers(String source, int count) {
-        return IntStream.range(0, count)
-                .mapToObj(number -> source + " " + number)
-                .toList();
-    }
-
-    private static List<String> texts(Nodes nodes) {
-        return nodes.world.written().stream().map(Written::text).toList();
-    }
-
-    /** Fails with the texts that came too often or too seldom, and by how much. */
-    private static void assertSame(List<String> actual, List<String> expected) {
-        Map<String, Integer> surplus = new TreeMap<>();
-        actual.forEach(text -> surplus.merge(text, 1, Integer::sum));
-        expected.forEach(text -> surplus.merge(text, -1, Integer::sum));
-        assertThat(surplus.entrySet().stream()
-                        .filter(each -> each.getValue() != 0)
-                        .limit(20))
-                .isEmpty();
     }
 }
