@@ -185,6 +185,8 @@ final class Group extends Loop {
         } catch (CommitFailedException | RebalanceInProgressException outdated) {
             claims.doubt();
             return false;
+        } catch (TimeoutException listingEveryOffset) {
+            throw new TimeoutException("It has not answered for " + patience.toSeconds() + " s.");
         }
         changes.committed();
         synchronized (confirmations) {

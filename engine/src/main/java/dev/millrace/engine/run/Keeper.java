@@ -178,7 +178,9 @@ final class Keeper extends Chore {
             return Duration.ZERO;
         }
         if (whereabouts() != Peers.Whereabouts.HERE || bid().isEmpty()) {
-            trouble.succeeded();
+            if (whereabouts() != Peers.Whereabouts.IN_DOUBT) {
+                trouble.succeeded();
+            }
             return IDLE;
         }
         SourceNode node = duty.node();
