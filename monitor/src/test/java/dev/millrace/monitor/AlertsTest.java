@@ -98,14 +98,6 @@ final class AlertsTest {
         try (Node node = new Node(data, empty)) {
             node.alerts = settings(List.of(), Duration.ZERO, 0);
             node.after(Duration.ZERO);
-            node.monitor.watch(new ClusterWatch() {
-                @Override
-                public List<Concern> concerns() {
-                    return Stream.of(AlertKind.LOST_NODE, AlertKind.CUT_OFF, AlertKind.STALE_FLOW)
-                            .map(kind -> new Concern(kind, "beta", "Beta is in trouble."))
-                            .toList();
-                }
-            });
             node.after(Duration.ofHours(2));
             node.until(() -> notices.size() == 1);
         }
@@ -156,6 +148,14 @@ final class AlertsTest {
             node.until(() -> node.monitor.health().problems().size() == 2
                     && node.monitor.alerts().stream().anyMatch(alert -> alert.kind() == AlertKind.OLD_QUEUE));
             assertThat(node.monitor.alerts()).extracting(Alert::kind).doesNotContain(AlertKind.DEAD_DESTINATION);
+            node.monitor.watch(new ClusterWatch() {
+                @Override
+                public List<Concern> concerns() {
+                    return Stream.of(AlertKind.LOST_NODE, AlertKind.CUT_OFF, AlertKind.STALE_FLOW)
+                            .map(kind -> new Concern(kind, "beta", "Beta is in trouble."))
+                            .toList();
+                }
+            });
             node.after(Duration.ofHours(2));
             node.until(() ->
                     node.monitor.alerts().stream().map(Alert::kind).distinct().count() == AlertKind.values().length);
