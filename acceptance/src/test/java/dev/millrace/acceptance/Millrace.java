@@ -139,7 +139,10 @@ public final class Millrace {
 
         /** Sends a signal by its name, such as STOP or CONT. */
         public void signal(String name) throws IOException, InterruptedException {
-            if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor() != 0) {
+            if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                            .start()
+                            .waitFor()
+                    != 0) {
                 throw new IOException("The signal " + name + " was not delivered.");
             }
         }

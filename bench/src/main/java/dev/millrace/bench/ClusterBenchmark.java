@@ -124,14 +124,16 @@ final class ClusterBenchmark {
         try {
             List<String> names = List.of("a", "b", "c").subList(0, count);
             for (String node : names) {
-                nodes.add(start(kafka, name, node, group(LIMITED, name, BALANCED)).awaitLog("This is the node"));
+                nodes.add(
+                        start(kafka, name, node, group(LIMITED, name, BALANCED)).awaitLog("This is the node"));
             }
             nodes.get(0).awaitLog("nodes are now: " + String.join(", ", names) + ".");
             pass(name, input(name, SINK_MEGABYTES * count), nodes.get(0));
             Thread.sleep(SETTLING.toMillis() / 2);
             int megabytes = SINK_MEGABYTES * SINK_SECONDS * count;
             double rate = megabytes / pass(name, input(name, megabytes), nodes.get(0));
-            Report.print("nodes: " + count + ", each limited to " + SINK_MEGABYTES + " MB a second", rate, "MB a second");
+            Report.print(
+                    "nodes: " + count + ", each limited to " + SINK_MEGABYTES + " MB a second", rate, "MB a second");
             return rate;
         } finally {
             nodes.forEach(Child::close);
@@ -140,7 +142,8 @@ final class ClusterBenchmark {
 
     private void idle(Kafka kafka) throws Exception {
         String flow = IntStream.range(0, IDLE_GROUPS)
-                .mapToObj(group -> group(BLOCKS, "idle-" + group, BALANCED).replace("../in/idle-" + group, "../in/idle"))
+                .mapToObj(
+                        group -> group(BLOCKS, "idle-" + group, BALANCED).replace("../in/idle-" + group, "../in/idle"))
                 .collect(Collectors.joining());
         Files.createDirectories(folder.resolve("in/idle"));
         try (Child node = start(kafka, "idle", "a", flow).awaitLog("Runs on this node now.")) {
@@ -159,7 +162,8 @@ final class ClusterBenchmark {
     /** Gives a group one more file, and returns the seconds until all of it has been written. */
     private double pass(String name, Path input, Child node) throws IOException {
         Input after = Objects.requireNonNull(given.get(name));
-        Path target = Files.createDirectories(folder.resolve("in").resolve(name)).resolve(after.bytes() + ".log");
+        Path target =
+                Files.createDirectories(folder.resolve("in").resolve(name)).resolve(after.bytes() + ".log");
         Stopwatch watch = new Stopwatch();
         Files.move(input, target);
         node.await("the output of " + name, () -> size(outputs(name)) >= after.bytes());
@@ -169,7 +173,8 @@ final class ClusterBenchmark {
     /** New lines each time, or the file would be taken for a copy of one that has been read. */
     private Path input(String name, int megabytes) throws IOException {
         Path file = folder.resolve("input");
-        SplittableRandom random = new SplittableRandom(given.values().stream().mapToLong(Input::bytes).sum());
+        SplittableRandom random = new SplittableRandom(
+                given.values().stream().mapToLong(Input::bytes).sum());
         byte[] noise = new byte[LINE_BYTES / 2 - 1];
         try (BufferedWriter out = Files.newBufferedWriter(file)) {
             for (int line = 0; line < megabytes * (1 << 20) / LINE_BYTES; line++) {
@@ -189,8 +194,17 @@ final class ClusterBenchmark {
         return workshop.millrace(
                 home,
                 Map.of(),
-                "run", "flow.yaml", "--data", "data", "--no-web", "--cluster", kafka.brokers(),
-                "--set", "cluster.name=" + cluster, "--set", "cluster.node=" + node);
+                "run",
+                "flow.yaml",
+                "--data",
+                "data",
+                "--no-web",
+                "--cluster",
+                kafka.brokers(),
+                "--set",
+                "cluster.name=" + cluster,
+                "--set",
+                "cluster.node=" + node);
     }
 
     private static String group(String template, String name, String balance) {
@@ -198,7 +212,8 @@ final class ClusterBenchmark {
     }
 
     private List<Path> outputs(String name) throws IOException {
-        try (Stream<Path> files = Files.list(Files.createDirectories(folder.resolve("out").resolve(name)))) {
+        try (Stream<Path> files =
+                Files.list(Files.createDirectories(folder.resolve("out").resolve(name)))) {
             return files.toList();
         }
     }

@@ -134,9 +134,12 @@ final class ClusterFaultIT {
                 nodes.start("a", "b", "c");
                 Runnable moreRows = () -> {
                     int written = nas.rows();
-                    nodes.await("new rows", () -> lines("direct").stream()
-                            .filter(line -> line.contains("msg=app0 "))
-                            .anyMatch(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)) > written));
+                    nodes.await(
+                            "new rows",
+                            () -> lines("direct").stream()
+                                    .filter(line -> line.contains("msg=app0 "))
+                                    .anyMatch(line ->
+                                            Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)) > written));
                 };
                 moreRows.run();
                 Fault kill = Fault.KILL_THE_LISTER;
@@ -152,7 +155,9 @@ final class ClusterFaultIT {
                 for (String sink : List.of("direct", "indirect")) {
                     nodes.await("every row in " + sink, () -> new HashSet<>(lines(sink)).equals(all));
                 }
-                nodes.names().forEach(node -> assertThat(nodes.get(node).stop().status()).isZero());
+                nodes.names()
+                        .forEach(node ->
+                                assertThat(nodes.get(node).stop().status()).isZero());
                 assertThat(lines("direct").size()).as(nodes::logs).isEqualTo(all.size());
                 assertThat(lines("indirect").size()).as(nodes::logs).isEqualTo(all.size());
             }
@@ -176,7 +181,8 @@ final class ClusterFaultIT {
                   put: {type: PutFile, from: {processor: get, balance: single-node}, directory: out}
                 """;
         try (Site site = Site.onFreePorts(folder);
-                Processes nodes = new Processes(folder, site.add(Kafka.start(site)).brokers(), flow)) {
+                Processes nodes =
+                        new Processes(folder, site.add(Kafka.start(site)).brokers(), flow)) {
             Files.writeString(Files.createDirectories(folder.resolve("a/in")).resolve("first"), "a has the partition");
             Files.createDirectories(folder.resolve("b/in"));
             nodes.start("a");
@@ -201,7 +207,10 @@ final class ClusterFaultIT {
                 nodes.start(lister);
             }
             case DESTROY_ANOTHER -> {
-                String other = nodes.names().stream().filter(node -> !node.equals(lister)).toList().get(random.nextInt(2));
+                String other = nodes.names().stream()
+                        .filter(node -> !node.equals(lister))
+                        .toList()
+                        .get(random.nextInt(2));
                 nodes.destroy(other);
                 meanwhile.run();
                 nodes.start(other);
@@ -209,7 +218,8 @@ final class ClusterFaultIT {
             case PAUSE_THE_LISTER -> {
                 nodes.get(lister).signal("STOP");
                 meanwhile.run();
-                nodes.await("another lister", () -> !nodes.ownerOf("app0/collect").equals(lister));
+                nodes.await(
+                        "another lister", () -> !nodes.ownerOf("app0/collect").equals(lister));
                 nodes.get(lister).signal("CONT");
             }
             case RESTART_THE_BROKER -> kafka.restart();
@@ -255,8 +265,10 @@ final class ClusterFaultIT {
 
     private List<String> lines(String sink) throws IOException {
         List<String> lines = new ArrayList<>();
-        try (Stream<Path> files = Files.list(Files.createDirectories(folder.resolve("out").resolve(sink)))) {
-            for (Path file : files.filter(each -> !each.getFileName().toString().startsWith(".")).toList()) {
+        try (Stream<Path> files =
+                Files.list(Files.createDirectories(folder.resolve("out").resolve(sink)))) {
+            for (Path file : files.filter(each -> !each.getFileName().toString().startsWith("."))
+                    .toList()) {
                 lines.addAll(Files.readAllLines(file));
             }
         }

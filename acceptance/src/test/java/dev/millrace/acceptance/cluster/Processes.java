@@ -38,7 +38,16 @@ final class Processes implements AutoCloseable {
         running.put(
                 node,
                 Millrace.in(home)
-                        .start("run", "flow.yaml", "--data", "data", "--no-web", "--cluster", brokers, "--set", "cluster.node=" + node));
+                        .start(
+                                "run",
+                                "flow.yaml",
+                                "--data",
+                                "data",
+                                "--no-web",
+                                "--cluster",
+                                brokers,
+                                "--set",
+                                "cluster.node=" + node));
     }
 
     /** Starts nodes, and waits until each has heard of all that run. */
@@ -63,10 +72,14 @@ final class Processes implements AutoCloseable {
 
     /** The node whose log is the last to say that it runs a source. */
     String ownerOf(String source) {
-        Function<String, String> since = node -> get(node).log().lines()
+        Function<String, String> since = node -> get(node)
+                .log()
+                .lines()
                 .filter(line -> line.contains(" " + source) && line.contains("Runs on this node now."))
                 .reduce("", (earlier, later) -> later);
-        await("an owner of " + source, () -> names().stream().anyMatch(node -> !since.apply(node).isEmpty()));
+        await(
+                "an owner of " + source,
+                () -> names().stream().anyMatch(node -> !since.apply(node).isEmpty()));
         return Collections.max(names(), Comparator.comparing(since));
     }
 
@@ -80,7 +93,8 @@ final class Processes implements AutoCloseable {
     /** Kills a node and takes its data folder away. */
     void destroy(String node) throws IOException {
         kill(node);
-        Files.move(folder.resolve(node), Files.createTempDirectory(folder, "lost").resolve(node));
+        Files.move(
+                folder.resolve(node), Files.createTempDirectory(folder, "lost").resolve(node));
     }
 
     void await(String what, Callable<Boolean> condition) {
@@ -98,7 +112,8 @@ final class Processes implements AutoCloseable {
     String logs() {
         return pastLogs
                 + running.entrySet().stream()
-                        .map(each -> "== " + each.getKey() + "\n" + each.getValue().log())
+                        .map(each ->
+                                "== " + each.getKey() + "\n" + each.getValue().log())
                         .collect(Collectors.joining());
     }
 

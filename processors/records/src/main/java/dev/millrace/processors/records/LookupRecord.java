@@ -32,7 +32,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** It changes nothing outside, but it waits for a database, so it is a task and takes no core from a step. */
-@Processor(relationships = {}, redoable = true)
+@Processor(
+        relationships = {},
+        redoable = true)
 @Doc("""
         Looks up a key of each record, and adds what is found to the record. A key that is null, or that the path \
         finds more than once, matches nothing. While the source of the lookups is down, the input waits.
