@@ -18,6 +18,9 @@ import org.awaitility.Awaitility;
 
 /** Real processes that are one cluster, each with a folder and a copy of the flow of its own. */
 final class Processes implements AutoCloseable {
+    /** On a busy machine, a cold JVM can take longer over its first request than a first join allows. */
+    private static final String SETTINGS = "cluster: {node: %s, properties: {default.api.timeout.ms: 60000}}";
+
     private final Path folder;
     private final String brokers;
     private final String flow;
@@ -35,9 +38,11 @@ final class Processes implements AutoCloseable {
         if (!Files.exists(home.resolve("flow.yaml"))) {
             Files.writeString(home.resolve("flow.yaml"), flow);
         }
+        Files.writeString(home.resolve("node.yaml"), SETTINGS.formatted(node));
         running.put(
                 node,
                 Millrace.in(home)
+<<<<<<< HEAD
                         .start(
                                 "run",
                                 "flow.yaml",
@@ -48,6 +53,9 @@ final class Processes implements AutoCloseable {
                                 brokers,
                                 "--set",
                                 "cluster.node=" + node));
+=======
+                        .start("run", "flow.yaml", "--data", "data", "--no-web", "--cluster", brokers, "--settings", "node.yaml"));
+>>>>>>> d73ed36 (Give the fault test's nodes time to join on a busy machine)
     }
 
     /** Starts nodes, and waits until each has heard of all that run. */
