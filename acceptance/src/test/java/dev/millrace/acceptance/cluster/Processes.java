@@ -42,7 +42,6 @@ final class Processes implements AutoCloseable {
         running.put(
                 node,
                 Millrace.in(home)
-<<<<<<< HEAD
                         .start(
                                 "run",
                                 "flow.yaml",
@@ -51,11 +50,8 @@ final class Processes implements AutoCloseable {
                                 "--no-web",
                                 "--cluster",
                                 brokers,
-                                "--set",
-                                "cluster.node=" + node));
-=======
-                        .start("run", "flow.yaml", "--data", "data", "--no-web", "--cluster", brokers, "--settings", "node.yaml"));
->>>>>>> d73ed36 (Give the fault test's nodes time to join on a busy machine)
+                                "--settings",
+                                "node.yaml"));
     }
 
     /** Starts nodes, and waits until each has heard of all that run. */
