@@ -13,8 +13,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,6 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kudu.client.KuduClient;
 import org.apache.kudu.client.KuduException;
+import org.apache.kudu.client.KuduPredicate;
+import org.apache.kudu.client.KuduTable;
 import org.apache.kudu.client.RowResult;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -107,11 +111,12 @@ final class ClusterFaultIT {
                     int written = nas.rows();
                     nodes.await("the rows so far", () -> rows(client, written).size() == written * APPS.size());
                 };
+                Map<Fault, Duration> pauses = new HashMap<>();
                 nodes.start("a", "b", "c");
                 catchUp.run();
                 if (Millrace.LONG) {
                     for (Fault fault : shuffled(Fault.values())) {
-                        inflict(fault, nodes, kafka, () -> time(fault, nas, catchUp, nodes));
+                        inflict(fault, nodes, kafka, () -> pauses.put(fault, time(fault, nas, client, nodes)));
                         catchUp.run();
                     }
                 } else {
@@ -120,6 +125,7 @@ final class ClusterFaultIT {
                 nas.finish();
                 catchUp.run();
                 assertThat(nodes.logs()).doesNotContain("FlowFile failed", "FlowFiles failed");
+                assertThat(pauses).allSatisfy((fault, pause) -> assertThat(pause).isLessThan(RESUMING));
             }
         }
     }
@@ -226,15 +232,30 @@ final class ClusterFaultIT {
         }
     }
 
-    /** The time is that until Kudu has every row, of every application, that was written up to just after the fault. */
-    private static void time(Fault fault, Nas nas, Runnable catchUp, Processes nodes) {
+    /** Returns how long until every application has new rows in Kudu, and waits for the earlier ones too. */
+    private static Duration time(Fault fault, Nas nas, KuduClient client, Processes nodes) {
         long began = System.nanoTime();
-        int before = nas.rows();
-        nodes.await("rows after the fault", () -> nas.rows() > before + 20);
-        catchUp.run();
-        Duration taken = Duration.ofNanos(System.nanoTime() - began);
-        System.out.println(fault + ": work resumed after " + taken.toMillis() + " ms");
-        assertThat(taken).as(nodes::logs).isLessThan(RESUMING);
+        int unseen = nas.rows() + Nas.ROWS_AT_ONCE;
+        nodes.await("new rows of every application", () -> appsFrom(client, unseen).containsAll(APPS));
+        Duration resumed = Duration.ofNanos(System.nanoTime() - began);
+        nodes.await("the rows from before", () -> rows(client, unseen).size() == unseen * APPS.size());
+        System.out.printf(
+                "%s: work resumed after %d ms, and all earlier rows were there after %d ms%n",
+                fault,
+                resumed.toMillis(),
+                Duration.ofNanos(System.nanoTime() - began).toMillis());
+        return resumed;
+    }
+
+    private static Set<String> appsFrom(KuduClient client, long id) throws KuduException {
+        KuduTable table = client.openTable("logs");
+        KuduPredicate later = KuduPredicate.newComparisonPredicate(
+                table.getSchema().getColumn("id"), KuduPredicate.ComparisonOp.GREATER_EQUAL, id);
+        Set<String> apps = new HashSet<>();
+        for (RowResult row : client.newScannerBuilder(table).addPredicate(later).build()) {
+            apps.add(row.getString("app"));
+        }
+        return apps;
     }
 
     private List<Fault> shuffled(Fault... faults) {

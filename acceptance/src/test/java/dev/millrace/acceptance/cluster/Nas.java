@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 
 /** Applications that go on writing and rotating their logs, whatever happens to the cluster. */
 final class Nas implements AutoCloseable {
-    private static final int ROWS_AT_ONCE = 20;
+    static final int ROWS_AT_ONCE = 20;
+
     private static final int ROWS_IN_A_FILE = 3000;
 
     private final Path folder;
