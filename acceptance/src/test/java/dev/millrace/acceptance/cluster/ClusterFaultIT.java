@@ -125,7 +125,8 @@ final class ClusterFaultIT {
                 nas.finish();
                 catchUp.run();
                 assertThat(nodes.logs()).doesNotContain("FlowFile failed", "FlowFiles failed");
-                assertThat(pauses).allSatisfy((fault, pause) -> assertThat(pause).isLessThan(RESUMING));
+                assertThat(pauses)
+                        .allSatisfy((fault, pause) -> assertThat(pause).isLessThan(RESUMING));
             }
         }
     }
@@ -236,7 +237,8 @@ final class ClusterFaultIT {
     private static Duration time(Fault fault, Nas nas, KuduClient client, Processes nodes) {
         long began = System.nanoTime();
         int unseen = nas.rows() + Nas.ROWS_AT_ONCE;
-        nodes.await("new rows of every application", () -> appsFrom(client, unseen).containsAll(APPS));
+        nodes.await(
+                "new rows of every application", () -> appsFrom(client, unseen).containsAll(APPS));
         Duration resumed = Duration.ofNanos(System.nanoTime() - began);
         nodes.await("the rows from before", () -> rows(client, unseen).size() == unseen * APPS.size());
         System.out.printf(
