@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** What the settings of both script processors share. */
 interface ScriptSettings extends Checked, Batching {
     String SCRIPT = "The Groovy script. `${…}` in it is Groovy's own.";
-    String FILE = "A UTF-8 file with the script, in place of `script`. It is read when the flow starts or reloads.";
+    String FILE = "A UTF-8 file with the script, in place of `script`. It is read when the processor starts.";
     String MODULES = "Jars that the script needs, and folders of jars, classes or Groovy sources.";
     String PROPERTIES = "Variables for the script, each bound as NiFi's `PropertyValue`.";
     String ON_FAILURE = """
