@@ -35,6 +35,7 @@
           <excludedGroups>dev.millrace</excludedGroups>
           <includedScopes>compile,runtime</includedScopes>
           <outputDirectory>${project.build.directory}</outputDirectory>
+          <overrideUrl>${project.baseUri}src/license/override-THIRD-PARTY.properties</overrideUrl>
           <sortArtifactByName>true</sortArtifactByName>
         </configuration>
         <executions>

@@ -49,7 +49,7 @@
       {differs: 'A POST to another path',
        requests: [{head: POST /other, text: x}]}
     put:
-      {differs: 'A PUT',
+      {differs: 'A PUT', gives: 1,
        requests: [{head: PUT /contentListener, text: x}]}
     a name that leads out:
       {differs: 'with folders in it',
