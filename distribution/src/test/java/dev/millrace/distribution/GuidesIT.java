@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +79,7 @@ final class GuidesIT {
     }
 
     @Test
+    @Tag("long")
     void keepsFullQueuesThroughAnUpgradeGoingBackAndARestore() throws Exception {
         Path home = root.resolve("var/lib/millrace");
         List<String> rows =

@@ -27,6 +27,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,6 +88,7 @@ final class KafkaIT {
     }
 
     @Test
+    @Tag("long")
     void rewindSaysWhatRetentionRemovedAndMovesAConsumerThatIsStopped() throws Exception {
         String topic = create("rewound");
         try (var producer = new KafkaProducer<>(

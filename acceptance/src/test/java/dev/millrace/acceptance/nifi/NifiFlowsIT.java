@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -79,6 +80,7 @@ final class NifiFlowsIT {
     }
 
     @Test
+    @Tag("long")
     void copiedGroupsBecomeTemplates() throws IOException {
         String copy = Files.readString(fixture("gates.json"));
         ObjectNode flow = JSON.createObjectNode();
@@ -117,6 +119,7 @@ final class NifiFlowsIT {
     }
 
     @Test
+    @Tag("long")
     void anImportedFlumeConfigWritesTheSameLines() throws IOException {
         Files.writeString(folder.resolve("agent.conf"), """
                 a.sources = s

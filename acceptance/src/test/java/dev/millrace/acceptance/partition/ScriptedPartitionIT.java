@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource.Mode;
  * run in one process, and then again on a source that has changed, so that a row of the first run can be told apart.
  */
 @ExtendWith(Warehouse.Shared.class)
+@Tag("long")
 final class ScriptedPartitionIT {
     private static final int FIRST_ROWS = 300;
     private static final int RERUN_ROWS = 200;

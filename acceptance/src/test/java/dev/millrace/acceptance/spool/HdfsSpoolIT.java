@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import org.apache.hadoop.fs.FileStatus;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ final class HdfsSpoolIT {
     }
 
     @Test
+    @Tag("long")
     void aFlumePathWithNoSchemeGoesToTheDefaultFileSystem() throws IOException {
         SpoolJob job = new SpoolJob(folder, hdfs.uri().resolve("/from-flume"));
         job.drop(30_000);
