@@ -21,10 +21,12 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Joining, being refused and outages, with a broker that has TLS, logins and ACLs. It runs under {@code -Plong}. */
+@Tag("long")
 final class SecureFleetIT {
     private static final String FLOW = """
             processors:
@@ -44,13 +46,11 @@ final class SecureFleetIT {
 
     @TestFactory
     Stream<DynamicTest> inOrder() {
-        return !Millrace.LONG
-                ? Stream.empty()
-                : Stream.of(
-                        DynamicTest.dynamicTest("nodes join with each kind of login", this::joinWithEachLogin),
-                        DynamicTest.dynamicTest("provenance follows a crossing", this::followACrossing),
-                        DynamicTest.dynamicTest("a wrong login or cluster is refused", this::refuseStrangers),
-                        DynamicTest.dynamicTest("nodes outlast an outage of Kafka", this::outlastAnOutage));
+        return Stream.of(
+                DynamicTest.dynamicTest("nodes join with each kind of login", this::joinWithEachLogin),
+                DynamicTest.dynamicTest("provenance follows a crossing", this::followACrossing),
+                DynamicTest.dynamicTest("a wrong login or cluster is refused", this::refuseStrangers),
+                DynamicTest.dynamicTest("nodes outlast an outage of Kafka", this::outlastAnOutage));
     }
 
     @AfterEach
