@@ -37,8 +37,8 @@ final class Cluster {
     final Hdfs server;
     final Configuration settings = new Configuration();
 
-    private final UserGroupInformation superuser;
     private final Map<String, DistributedFileSystem> clients = new HashMap<>();
+    private volatile UserGroupInformation superuser;
 
     private Cluster(Hdfs server) throws IOException {
         this.server = server;
@@ -48,14 +48,7 @@ final class Cluster {
         settings.set("dfs.client.block.write.locateFollowingBlock.retries", "13");
         settings.set("ipc.client.fallback-to-simple-auth-allowed", "true");
         settings.set("fs.permissions.umask-mode", "000");
-        if (server.kdc().isPresent()) {
-            kdc().useInThisJvm();
-            UserGroupInformation.setConfiguration(settings);
-            superuser = UserGroupInformation.loginUserFromKeytabAndReturnUGI(
-                    kdc().principal("hdfs"), kdc().keytab("hdfs").toString());
-        } else {
-            superuser = UserGroupInformation.createRemoteUser(System.getProperty("user.name"));
-        }
+        superuser = logIn();
     }
 
     /** Two Kerberised nameservices, each with a standby. */
@@ -117,6 +110,19 @@ final class Cluster {
                 uri.getAuthority(), name -> call(() -> (DistributedFileSystem) FileSystem.newInstance(uri, settings)));
     }
 
+    /**
+     * Restarts the servers. Hadoop keeps a connection for each login, and does not notice that an idle one has ended, so
+     * the next call on it would fail. The clients therefore start again with a new login.
+     */
+    synchronized void restart() throws IOException {
+        server.restart();
+        for (DistributedFileSystem client : clients.values()) {
+            client.close();
+        }
+        clients.clear();
+        superuser = logIn();
+    }
+
     /** Writes a file that anyone may change, in directories of the same kind. */
     void write(String address, byte[] bytes) throws IOException {
         try (OutputStream out = create(address)) {
@@ -169,6 +175,16 @@ final class Cluster {
             }
         }
         return texts;
+    }
+
+    private UserGroupInformation logIn() throws IOException {
+        if (server.kdc().isEmpty()) {
+            return UserGroupInformation.createRemoteUser(System.getProperty("user.name"));
+        }
+        kdc().useInThisJvm();
+        UserGroupInformation.setConfiguration(settings);
+        return UserGroupInformation.loginUserFromKeytabAndReturnUGI(
+                kdc().principal("hdfs"), kdc().keytab("hdfs").toString());
     }
 
     private static Hdfs start(Starter starter) throws IOException {

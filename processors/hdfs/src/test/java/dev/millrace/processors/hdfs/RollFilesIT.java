@@ -68,13 +68,14 @@ final class RollFilesIT {
         try (TestFlow flow = roll("directory: " + plain.server.uri() + out).start()) {
             flow.enqueue("in", "before\n");
             until(() -> flow.counter("it", "events") == 1);
+            assertThat(plain.files(out)).hasSize(1);
             plain.server.close();
             try {
                 flow.enqueue("in", "during\n");
                 until(() ->
                         Flows.problem(flow).contains("No NameNode of " + plain.server.uri() + " takes connections"));
             } finally {
-                plain.server.restart();
+                plain.restart();
             }
             flow.awaitIdle();
         }
