@@ -1,22 +1,15 @@
 package dev.millrace.sandbox;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Where servers run: their folders, their ports, and each other. Closing it ends the servers that it was given. */
 public final class Site implements AutoCloseable {
     public static final String HOST = "127.0.0.1";
-
-    /** A free port is unbound until its server starts, so the system could offer it twice. */
-    private static final Set<Integer> PROMISED = ConcurrentHashMap.newKeySet();
 
     private final Path root;
     private final boolean usualPorts;
@@ -48,24 +41,16 @@ public final class Site implements AutoCloseable {
             return freePort();
         }
         try {
-            return probe(usual);
+            FreePorts.probe(usual);
+            return usual;
         } catch (IOException e) {
             throw new IOException("Port " + usual + " of " + HOST + " is in use. Stop what listens there.", e);
         }
     }
 
+    /** A TCP port that no other test is given, in any process, while this JVM lives. */
     public static int freePort() throws IOException {
-        int port;
-        do {
-            port = probe(0);
-        } while (!PROMISED.add(port));
-        return port;
-    }
-
-    private static int probe(int port) throws IOException {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
+        return FreePorts.claim();
     }
 
     /** Makes a server known to those that start later, and ends it with the site. */
