@@ -100,6 +100,17 @@ final class StatisticsTest {
     }
 
     @Test
+    void historyHasTheWorkThatCameBeforeTheFirstSample() throws InterruptedException {
+        try (Node node = new Node(data, FLOW)) {
+            node.engine.runUntilIdle();
+            node.after(Duration.ofSeconds(30));
+            node.after(Duration.ofMinutes(1));
+
+            assertThat(bytesIn(node, Duration.ofMinutes(10))).isCloseTo(10_240, withinPercentage(1));
+        }
+    }
+
+    @Test
     void keepsADayOfHistoryThroughARestartAndBearsADamagedFile() throws IOException {
         try (Node node = new Node(data, FLOW)) {
             awaitDelivery(node);

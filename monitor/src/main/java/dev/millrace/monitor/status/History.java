@@ -25,7 +25,8 @@ public final class History {
     private final Map<Subject, Series> series = new HashMap<>();
 
     Series of(SubjectKind kind, String id, Span span) {
-        return series.computeIfAbsent(new Subject(kind, id), key -> new Series(span.now()));
+        // Its first work is spread over the time since the round before, so its timeline must begin there.
+        return series.computeIfAbsent(new Subject(kind, id), key -> new Series(span.workFrom()));
     }
 
     void forgetOld(long nowMillis) {

@@ -48,7 +48,7 @@ final class Ring {
             work.taskNanos(),
             work.failed()
         };
-        long from = Math.min(span.previous(), span.now() - 1);
+        long from = span.workFrom();
         for (long step = Math.max(from / stepMillis, last - slots + 1); step <= last; step++) {
             long overlap = Math.min(span.now(), (step + 1) * stepMillis) - Math.max(from, step * stepMillis);
             int at = offset(step);

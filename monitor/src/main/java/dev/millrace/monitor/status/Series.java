@@ -10,6 +10,7 @@ import java.util.List;
 final class Series {
     static final Duration DAY = Duration.ofDays(1);
     private static final long FIVE_MINUTES = Duration.ofMinutes(5).toMillis();
+    private static final long NEVER = -1;
 
     private final Window recent = new Window(1);
     private final Window fiveMinutes = new Window(Duration.ofSeconds(10).toMillis());
@@ -18,12 +19,11 @@ final class Series {
             new Ring(Duration.ofMinutes(1), Duration.ofHours(1)),
             new Ring(Duration.ofMinutes(10), DAY));
     private final long sinceMillis;
-    private long seenMillis;
+    private long seenMillis = NEVER;
     private Activity total = Activity.NONE;
 
     Series(long sinceMillis) {
         this.sinceMillis = sinceMillis;
-        this.seenMillis = sinceMillis;
     }
 
     /** Takes a new total, and gives what it adds to the last. */
@@ -54,7 +54,7 @@ final class Series {
 
     /** Whether it was missing from the last round: it is new, or is back after a change of the flow. */
     boolean wasAbsent(Span span) {
-        return seenMillis != span.previous() || sinceMillis == span.now();
+        return seenMillis != span.previous();
     }
 
     boolean isForgotten(long nowMillis) {

@@ -10,4 +10,9 @@ record Span(long ratesFrom, long previous, long now) {
     double rateSeconds() {
         return (now - ratesFrom) / 1000.0;
     }
+
+    /** When the work that this round finds began. It is before now, though the clock was set back. */
+    long workFrom() {
+        return Math.min(previous, now - 1);
+    }
 }
