@@ -14,6 +14,16 @@ import java.util.List;
 
 /** The listeners, both ends of Flume's Avro protocol, HTTP calls, commands and a source that counts. */
 public final class NetPlugin implements Plugin {
+    // The JDK's HTTP server has no other way to be told these. It reads them once, when the first server of the process
+    // is made, and that may be the one for Flume's metrics. Plugins are loaded before it.
+    static {
+        // Without this, a stalled sender keeps its thread for ever.
+        System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
+        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+        // Closing with bytes unread resets the connection, and the sender would never see why it was refused.
+        System.getProperties().putIfAbsent("sun.net.httpserver.drainAmount", String.valueOf(16 << 20));
+    }
+
     @Override
     public List<Class<?>> components() {
         return List.of(

@@ -11,6 +11,7 @@ import dev.millrace.testkit.Harness;
 import dev.millrace.testkit.Outcome;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.ArrayList;
@@ -19,12 +20,19 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** What goes beyond NiFi. The comparison in {@code bench} covers what the two have in common. */
 final class InvokeHttpTest {
     private final List<String> seen = new CopyOnWriteArrayList<>();
     private final List<HttpServer> servers = new ArrayList<>();
+
+    /** The JDK's server takes its properties once, and the listeners' tests in this JVM need the plugin's. */
+    @BeforeAll
+    static void loadThePlugin() throws IllegalAccessException {
+        MethodHandles.lookup().ensureInitialized(NetPlugin.class);
+    }
 
     @AfterEach
     void stopServers() {

@@ -21,20 +21,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 
-/** The JDK's HTTP server, with a thread for each request in progress. */
+/** The JDK's HTTP server, with a thread for each request in progress. {@code NetPlugin} sets its properties. */
 final class WebServer implements Server {
     /** How long a request waits for room in a full flow. */
     static final Duration PATIENCE = Duration.ofSeconds(3);
 
     private static final int BACKLOG = 1024;
-
-    static {
-        // That server has no other way to be told these. Without the first, a stalled sender keeps its thread for ever.
-        System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
-        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-        // Closing with bytes unread resets the connection, and the sender would never see why it was refused.
-        System.getProperties().putIfAbsent("sun.net.httpserver.drainAmount", String.valueOf(16 << 20));
-    }
 
     private final HttpServer server;
     private final ExecutorService threads;
