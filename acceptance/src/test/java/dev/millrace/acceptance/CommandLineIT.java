@@ -149,6 +149,7 @@ final class CommandLineIT {
         drop("a\n");
         try (Millrace.Running running = Millrace.in(folder).start("run", "flow.yaml", "--port", "0")) {
             running.awaitThat("the first line", () -> output().equals(List.of("a first")));
+            running.awaitLog("/health");
             URI health = URI.create(running.log().replaceAll("(?s).*(http://\\S+/health).*", "$1"));
             assertThat(((HttpURLConnection) health.toURL().openConnection()).getResponseCode())
                     .isEqualTo(200);

@@ -175,6 +175,8 @@ final class AlertsTest {
             node.engine.retry("parse", "parse");
             node.monitor.watch(ClusterWatch.ALONE);
             node.until(() -> node.monitor.alerts().isEmpty());
+            // A stop gives the notices that wait only a moment.
+            node.until(() -> count("resolved dead-destination") > 0 && count("resolved") == count("firing"));
         }
         assertThat(said().stream()
                         .filter(line -> line.startsWith("resolved"))
@@ -197,6 +199,10 @@ final class AlertsTest {
                 1,
                 new Percent(lowDisk),
                 Duration.ofMinutes(30));
+    }
+
+    private long count(String start) {
+        return said().stream().filter(line -> line.startsWith(start)).count();
     }
 
     private List<String> said() {

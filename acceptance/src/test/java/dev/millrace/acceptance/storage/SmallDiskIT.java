@@ -68,7 +68,11 @@ final class SmallDiskIT {
             feed(10 * DISK_MB);
             awaitDelivery(node);
             assertThat(node.log()).doesNotContain(PAUSE, "ERROR", "WARN");
-            assertThat(bytesIn(archive)).isBetween(DISK_MB * MB / 10L, DISK_MB * MB * 3L / 10);
+            // A segment enters the archive a moment before the oldest leaves it.
+            node.awaitThat("an archive within its share", () -> {
+                long bytes = bytesIn(archive);
+                return bytes >= DISK_MB * MB / 10L && bytes <= DISK_MB * MB * 3L / 10;
+            });
 
             // The disk fills while data flows, and what the archive gives up is taken too.
             feed(DISK_MB);

@@ -59,7 +59,8 @@ final class DoctorIT {
                         "--set",
                         "alerts.low-disk=0%")) {
             node.awaitLog("store: Published " + folder.toRealPath().resolve("out/a.log"))
-                    .awaitLog("is not a directory");
+                    .awaitLog("is not a directory")
+                    .awaitLog("/health");
             Millrace.Result running = millrace.run("doctor", "--json", "--bundle", "running.zip");
             JsonNode diagnosis = new ObjectMapper().readTree(running.out());
             assertThat(diagnosis.get("running").asBoolean()).as("%s", running).isTrue();

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -126,7 +127,7 @@ final class SharedFlowTest {
 
     private SharedFlowKeeper startWithData(String name) throws IOException {
         SharedFlowKeeper node = start(name, "flow.yaml", FLOW, FlowJoin.Intake.RUNNING);
-        await().until(() -> !queues(node).isEmpty());
+        await().atMost(Duration.ofMinutes(1)).until(() -> !queues(node).isEmpty());
         return node;
     }
 

@@ -46,7 +46,7 @@ final class LiveRoutesTest {
                       save: {type: PutFile, from: read, directory: "#{dir}/out"}
                   days:
                     processors:
-                      make: {type: GenerateFlowFile, cron: "0 0 3 1 1 ?", text: "${now():format('MMdd')}"}
+                      make: {type: GenerateFlowFile, cron: "0 0 3 1 1 ? 2099", text: "${now():format('MMdd')}"}
                       save: {type: PutFile, from: make, directory: "#{dir}/days/${now():format('yyyyMMdd')}"}
                 """);
         api = node.api();

@@ -94,7 +94,7 @@ final class BackfillTest {
         write("a.log", DAY + "T08:00", "once");
         Files.write(in.resolve("b.log.20240502.gz"), new byte[] {0x1f, (byte) 0x8b, 8});
         try (TestFlow flow = start("""
-                logs: {type: CollectFiles, directory: '#{in}', pattern: '*.log', cron: '0 0 0 1 1 ?'}
+                logs: {type: CollectFiles, directory: '#{in}', pattern: '*.log', cron: '0 0 0 1 1 ? 2099'}
                 read: {type: Gate, from: logs}""")) {
             Backfills backfills =
                     new Backfills(flow.engine()::plan, flow.engine().environment(), data);

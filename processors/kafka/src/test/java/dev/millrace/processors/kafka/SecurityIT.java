@@ -104,6 +104,10 @@ final class SecurityIT {
                 new ResourcePattern(type, prefix, PatternType.PREFIXED),
                 new AccessControlEntry("User:bob", "*", operation, AclPermissionType.ALLOW));
         answer(ADMIN.createAcls(List.of(right)).all());
+        // The controller answers before the broker has heard of it.
+        patiently()
+                .until(() ->
+                        answer(ADMIN.describeAcls(right.toFilter()).values()).contains(right));
     }
 
     private static String sasl(String mechanism, String user, String password) {

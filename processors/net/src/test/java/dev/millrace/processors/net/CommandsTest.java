@@ -110,15 +110,31 @@ final class CommandsTest {
     }
 
     @Test
-    void batchesEndAtLineEnds() {
-        String script = "printf \"a\\nb\"; sleep 0.2; printf \"c\\nd\"; sleep 0.2; printf e";
+    void batchesEndAtLineEnds() throws IOException {
+        Path end = data.resolve("end");
+        String yaml = """
+                processors:
+                  in:
+                    type: ExecuteProcess
+                    every: 1h
+                    batch: 1ms
+                    command: [sh, -c, 'printf a; until [ -e %s ]; do printf "b\\nc"; sleep 0.02; done; printf d']
+                  out: {type: Capture, from: in}
+                """.formatted(end);
 
-        List<String> batches = Harness.of(ExecuteProcess.class, "{batch: 1ms, command: [sh, -c, '" + script + "']}")
-                .run()
-                .texts("success");
+        try (TestFlow flow = TestFlow.of(yaml, data.resolve("data")).start()) {
+            Flows.until(() -> batches(flow).size() >= 2);
+            Files.createFile(end);
+            Flows.until(() -> String.join("", batches(flow)).endsWith("d"));
 
-        assertThat(String.join("", batches)).isEqualTo("a\nbc\nde");
-        assertThat(batches.subList(0, batches.size() - 1)).isNotEmpty().allMatch(batch -> batch.endsWith("\n"));
+            List<String> batches = batches(flow);
+            assertThat(String.join("", batches)).matches("a(b\nc)+d");
+            assertThat(batches.subList(0, batches.size() - 1)).allMatch(batch -> batch.endsWith("\n"));
+        }
+    }
+
+    private static List<String> batches(TestFlow flow) {
+        return flow.captured("out").stream().map(Captured::text).toList();
     }
 
     private static String cause(Outcome outcome) {

@@ -117,7 +117,7 @@ final class PublishPartitionTest {
                         processors:
                           export:
                             type: ExecuteSQL
-                            cron: "0 30 2 * * ?"
+                            cron: "0 30 2 * * ? 2099"
                             database: shop
                             query: SELECT id, amount FROM orders WHERE CAST(changed AS DATE) = CAST(? AS DATE)
                             arguments: ["${now():format('yyyy-MM-dd')}"]
