@@ -15,9 +15,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 final class CheckTest {
-    private static final String TO_HDFS =
-            Rig.SPOOL_TO_FILE.replaceFirst("(?s)file_roll.*", "hdfs\n") + "a.sinks.k.hdfs.path = file:///logs\n";
-
     private Rig rig;
 
     @BeforeEach
@@ -28,7 +25,7 @@ final class CheckTest {
     @Test
     void aSoundConfigHasNoProblems() {
         assertThat(rig.problems(Rig.SPOOL_TO_FILE)).isEmpty();
-        assertThat(rig.problems(TO_HDFS)).isEmpty();
+        assertThat(rig.problems(Rig.SPOOL_TO_HDFS)).isEmpty();
     }
 
     @ParameterizedTest
@@ -52,13 +49,13 @@ final class CheckTest {
             a.channels.c.type = ${env:UNSET}      | 11 warning | needs the environment variable UNSET
             """)
     void namesAFaultWithItsLine(String line, String place, String words) {
-        assertThat(rig.problems(TO_HDFS + line))
+        assertThat(rig.problems(Rig.SPOOL_TO_HDFS + line))
                 .anySatisfy(problem -> assertThat(problem).startsWith(place).contains(words));
     }
 
     @Test
     void notesTuningKeysOnce() {
-        String config = TO_HDFS + "a.sources.r.batchSize = 9\na.sinks.k.hdfs.threadsPoolSize = 3";
+        String config = Rig.SPOOL_TO_HDFS + "a.sources.r.batchSize = 9\na.sinks.k.hdfs.threadsPoolSize = 3";
 
         assertThat(rig.flow(config).load(FlowLoader.Purpose.CHECK).problems())
                 .extracting(Problem::message)
@@ -69,7 +66,7 @@ final class CheckTest {
 
     @Test
     void severalAgentsAreAllCheckedButOneMustBeChosenToRun() {
-        String config = Rig.SPOOL_TO_FILE + TO_HDFS.replaceAll("(?m)^a\\.", "b.");
+        String config = Rig.SPOOL_TO_FILE + Rig.SPOOL_TO_HDFS.replaceAll("(?m)^a\\.", "b.");
 
         assertThat(rig.flow(config).load(FlowLoader.Purpose.CHECK).plan()).isPresent();
         assertThat(rig.flow(config).load(FlowLoader.Purpose.RUN).plan()).isEmpty();

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.flow.FlowLoader;
 import dev.millrace.flow.model.FlowFormat;
+import dev.millrace.flow.model.Node;
+import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problem;
 import dev.millrace.flow.yaml.YamlWriter;
 import dev.millrace.testkit.TestFlow;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A folder with a Flume config in it, which sees that folder as {@code ${env:DIR}}. */
@@ -36,11 +39,19 @@ final class Rig {
             a.sinks.k.sink.directory = ${env:DIR}/out
             """;
 
+    static final String SPOOL_TO_HDFS =
+            SPOOL_TO_FILE.replaceFirst("(?s)file_roll.*", "hdfs\n") + "a.sinks.k.hdfs.path = file:///logs\n";
+
     private final Path folder;
 
     Rig(Path folder) {
         this.folder = folder;
         io(() -> Files.createDirectories(folder.resolve("in")));
+    }
+
+    /** Lines of a config that share a prefix. */
+    static String keys(String prefix, String... lines) {
+        return Stream.of(lines).map(line -> prefix + line + "\n").collect(Collectors.joining());
     }
 
     Path path(String name) {
@@ -74,6 +85,19 @@ final class Rig {
 
     /** What {@code import} writes. */
     String yaml(String config) {
+        return YamlWriter.write(translate(config));
+    }
+
+    /** The settings that a component such as {@code sinks/k} is translated to, as one line of YAML. */
+    String settings(String config, String path) {
+        Node node = translate(config);
+        for (String key : ("groups/" + path.replace("/", "/processors/")).split("/")) {
+            node = Nodes.find(((Node.Fields) node).fields(), key).orElseThrow().value();
+        }
+        return YamlWriter.inline(node);
+    }
+
+    private Node.Fields translate(String config) {
         flow(config);
         FlowFormat.Request request = new FlowFormat.Request(
                 path("agent.conf"),
@@ -81,7 +105,7 @@ final class Rig {
                 Map.of("DIR", folder.toString()),
                 Rig.class.getClassLoader(),
                 Problem.Severity.WARNING);
-        return YamlWriter.write(io(() -> new FlumeFormat().read(request, problem -> {})));
+        return io(() -> new FlumeFormat().read(request, problem -> {}));
     }
 
     /** What {@code check} says, but for notes, each as {@code line severity: message}. */

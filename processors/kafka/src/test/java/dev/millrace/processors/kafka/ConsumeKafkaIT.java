@@ -47,16 +47,28 @@ final class ConsumeKafkaIT {
             Broker.produce(List.of(new ProducerRecord<>(topic, 0, now, bytes("hi"), bytes(topic))));
         }
 
-        Outcome outcome =
-                consume("topic-pattern: " + name + "\\..*", "each: flowfile", "key-encoding: hex", "named: true");
+        Outcome outcome = consume("topic-pattern: " + name + "\\..*", "each: flowfile", "key-encoding: hex");
 
         assertThat(outcome.texts("success")).containsExactlyInAnyOrder(name + ".a", name + ".b");
         assertThat(outcome.flowFiles("success").get(0).attributes())
-                .containsAllEntriesOf(Map.of("kafka.key", "6869", "kafka.offset", "0", "kafka.timestamp", "" + now));
-        assertThat(outcome.flowFiles("success"))
-                .extracting(each -> each.attributes().get("filename"))
-                .doesNotContainNull()
-                .doesNotHaveDuplicates();
+                .containsAllEntriesOf(Map.of("kafka.key", "6869", "kafka.offset", "0", "kafka.timestamp", "" + now))
+                .doesNotContainKeys("filename", "path");
+    }
+
+    @Test
+    void aNamedFlowFileHasItsIdAsFilenameUnlessAHeaderGivesOne() {
+        String topic = Broker.topic();
+        ProducerRecord<byte[], byte[]> withHeader = new ProducerRecord<>(topic, 0, null, bytes("b"));
+        withHeader.headers().add("filename", bytes("b.txt"));
+        Broker.produce(List.of(new ProducerRecord<>(topic, 0, null, bytes("a")), withHeader));
+
+        List<Captured> named = consume(
+                        "topics: " + topic, "each: flowfile", "header-attributes: filename", "named: true")
+                .flowFiles("success");
+
+        assertThat(named.get(0).attributes().get("filename")).matches("[0-9a-f-]{36}");
+        assertThat(named.get(0).attributes()).containsEntry("path", "./");
+        assertThat(named.get(1).attributes()).containsEntry("filename", "b.txt");
     }
 
     @Test
