@@ -2,6 +2,8 @@ package dev.millrace.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.api.Processor;
+import dev.millrace.api.Source;
 import dev.millrace.flow.model.Node;
 import dev.millrace.flow.model.Nodes;
 import dev.millrace.flow.model.Problems;
@@ -46,6 +48,28 @@ final class TidyTest {
                   emit: {type: Emit, every: 5s}
                   send: {type: Send, from: emit, via: {type: Pool, url: u}, retry: {}}
                 """);
+    }
+
+    @Processor(oneNode = true)
+    public record Lone(Settings settings) implements Source {
+        public record Settings() {}
+
+        @Override
+        public Poll poll() {
+            return Poll.DONE;
+        }
+    }
+
+    @Test
+    void leavesOutAPlacementThatTheTypeHasAnyway() {
+        String others = """
+                  spread: {type: Lone, run-on: every-node}
+                  pinned: {type: Emit, run-on: one-node}
+                """;
+        Node.Fields flow = read("processors:\n  usual: {type: Lone, run-on: one-node}\n" + others);
+
+        assertThat(YamlWriter.write(Tidy.flow(flow, Fixtures.CATALOG.with(Lone.class))))
+                .isEqualTo("processors:\n  usual: {type: Lone}\n" + others);
     }
 
     @Test

@@ -1,48 +1,22 @@
 package dev.millrace.flow.reference;
 
-import dev.millrace.api.Expression;
 import dev.millrace.api.Source;
-import dev.millrace.api.record.RecordPath;
-import dev.millrace.api.settings.DataSize;
 import dev.millrace.api.settings.Example;
 import dev.millrace.api.settings.Guaranteed;
 import dev.millrace.api.settings.Routed;
-import dev.millrace.api.settings.Secret;
 import dev.millrace.flow.Catalog;
 import dev.millrace.flow.ComponentType;
-import dev.millrace.flow.settings.Scalars;
 import dev.millrace.flow.settings.Setting;
 import dev.millrace.flow.settings.Shape;
-import java.nio.charset.Charset;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The reference page of one component. */
 final class Page {
-    static final Map<Class<?>, String> KINDS = Map.ofEntries(
-            Map.entry(Boolean.class, "`true`, `false`"),
-            Map.entry(Integer.class, "whole number"),
-            Map.entry(Long.class, "whole number"),
-            Map.entry(Double.class, "number"),
-            Map.entry(Duration.class, "duration"),
-            Map.entry(DataSize.class, "size"),
-            Map.entry(Pattern.class, "regular expression"),
-            Map.entry(Path.class, "path"),
-            Map.entry(Charset.class, "character set"),
-            Map.entry(ZoneId.class, "time zone"),
-            Map.entry(Expression.class, "expression"),
-            Map.entry(RecordPath.class, "record path"),
-            Map.entry(Secret.class, "secret"));
-
     private final Catalog catalog;
     private final ComponentType type;
     private final StringBuilder text = new StringBuilder();
@@ -117,11 +91,8 @@ final class Page {
             return;
         }
         for (Setting setting : Setting.allOf(record)) {
-            String value = kind(setting.shape())
-                    + setting.min().map(min -> ", at least " + min).orElse("")
-                    + setting.max().map(max -> ", at most " + max).orElse("");
-            String fallback = setting.defaultValue().map(Page::code).orElse(setting.isRequired() ? "required" : "");
-            text.append(row(code(prefix + setting.name()), value, fallback, setting.doc()));
+            text.append(SettingRows.row(
+                    prefix + setting.name(), setting, SettingRows.kind(setting.shape(), this::compound), ""));
             nested(setting.shape(), prefix + setting.name());
         }
         enclosing.remove(record);
@@ -139,23 +110,12 @@ final class Page {
         }
     }
 
-    private String kind(Shape shape) {
-        if (shape instanceof Shape.OptionalOf optional) {
-            return kind(optional.value());
-        } else if (shape instanceof Shape.ListOf list) {
-            return "list, each: " + kind(list.item());
-        } else if (shape instanceof Shape.MapOf map) {
-            return "names, each with: " + kind(map.value());
-        } else if (shape instanceof Shape.ServiceOf service) {
-            return catalog.services(service.type()).stream()
-                    .map(Page::link)
-                    .collect(Collectors.joining(", ", "service: ", ""));
-        } else if (shape instanceof Shape.Scalar scalar) {
-            return scalar.type().isEnum()
-                    ? codes(Scalars.choices(scalar.type()))
-                    : KINDS.getOrDefault(scalar.boxed(), "text");
-        }
-        return "mapping";
+    private String compound(Shape shape) {
+        return shape instanceof Shape.ServiceOf service
+                ? catalog.services(service.type()).stream()
+                        .map(Page::link)
+                        .collect(Collectors.joining(", ", "service: ", ""))
+                : "mapping";
     }
 
     static String codes(List<String> values) {

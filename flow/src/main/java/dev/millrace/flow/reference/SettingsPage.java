@@ -3,7 +3,6 @@ package dev.millrace.flow.reference;
 import dev.millrace.flow.node.Key;
 import dev.millrace.flow.node.NodeSettings;
 import dev.millrace.flow.node.Section;
-import dev.millrace.flow.settings.Scalars;
 import dev.millrace.flow.settings.Setting;
 import dev.millrace.flow.settings.Shape;
 import java.util.LinkedHashMap;
@@ -32,19 +31,8 @@ public final class SettingsPage {
 
     /** What a value of this shape is, in a few words of Markdown. */
     public static String kind(Shape shape) {
-        if (shape instanceof Shape.OptionalOf optional) {
-            return kind(optional.value());
-        } else if (shape instanceof Shape.ListOf list) {
-            return "list, each: " + kind(list.item());
-        } else if (shape instanceof Shape.MapOf map) {
-            return "names, each with: " + kind(map.value());
-        } else if (shape instanceof Shape.Nested nested) {
-            return "mapping of " + Page.codes(Setting.namesOf(nested.type()));
-        }
-        Shape.Scalar scalar = (Shape.Scalar) shape;
-        return scalar.type().isEnum()
-                ? Page.codes(Scalars.choices(scalar.type()))
-                : Page.KINDS.getOrDefault(scalar.boxed(), "text");
+        return SettingRows.kind(
+                shape, nested -> "mapping of " + Page.codes(Setting.namesOf(((Shape.Nested) nested).type())));
     }
 
     private static String title(Section section) {
@@ -52,13 +40,7 @@ public final class SettingsPage {
     }
 
     private static String row(Key key) {
-        Setting setting = key.setting();
-        return Page.row(
-                Page.code(key.name()),
-                kind(setting.shape())
-                        + setting.min().map(min -> ", at least " + min).orElse("")
-                        + setting.max().map(max -> ", at most " + max).orElse(""),
-                setting.defaultValue().map(Page::code).orElse(setting.isRequired() ? "required" : ""),
-                setting.doc() + (key.atStart() ? " A change waits for the next start." : ""));
+        String note = key.atStart() ? " A change waits for the next start." : "";
+        return SettingRows.row(key.name(), key.setting(), kind(key.setting().shape()), note);
     }
 }

@@ -29,7 +29,7 @@ final class Terse {
 
     /** The reverse, for the plain settings of processors and services. */
     Node.Fields withDefaults(Node.Fields group) {
-        return eachPart(group, this::filled, body -> filled(filled(withoutUsualPlacement(body)), Keys.Common.class));
+        return eachPart(group, this::filled, body -> filled(filled(body), Keys.Common.class));
     }
 
     private Node.Fields filled(Node.Fields body) {
@@ -70,10 +70,15 @@ final class Terse {
 
     private Node.Fields processor(Node.Fields body) {
         List<Node.Field> kept = new ArrayList<>();
-        for (Node.Field field : record(component(withoutUsualPlacement(body)), Keys.Common.class)
-                .fields()) {
+        for (Node.Field field : record(component(body), Keys.Common.class).fields()) {
             Node value = field.key().equals("from") ? from(field.value()) : field.value();
-            if (!field.key().equals("drop") || !dropsOnlyReceipts(body, value)) {
+            boolean implied =
+                    switch (field.key()) {
+                        case "drop" -> dropsOnlyReceipts(body, value);
+                        case "run-on" -> runsOnOneNodeAnyway(body, value);
+                        default -> false;
+                    };
+            if (!implied) {
                 kept.add(new Node.Field(field.key(), field.location(), value));
             }
         }
@@ -81,17 +86,12 @@ final class Terse {
     }
 
     /** The default of {@code run-on} is the type's, so no setting declares it. */
-    private Node.Fields withoutUsualPlacement(Node.Fields body) {
-        if (type(body)
-                .filter(type -> type.isProcessor() && type.processor().oneNode())
-                .isEmpty()) {
-            return body;
-        }
-        List<Node.Field> kept = new ArrayList<>(body.fields());
-        kept.removeIf(field -> field.key().equals("run-on")
-                && field.value() instanceof Node.Text text
-                && text.value().equals("one-node"));
-        return new Node.Fields(kept, body.location());
+    private boolean runsOnOneNodeAnyway(Node.Fields body, Node runOn) {
+        return type(body)
+                        .filter(type -> type.isProcessor() && type.processor().oneNode())
+                        .isPresent()
+                && runOn instanceof Node.Text text
+                && text.value().equals("one-node");
     }
 
     /** What a sink has delivered is dropped anyway, if nothing takes it. */

@@ -18,6 +18,14 @@ import java.util.regex.Pattern;
 
 /** The settings by which {@link ListFile} and {@link GetFile} choose files. */
 interface FileSelection extends Checked {
+    String FOLDER_PATTERN =
+            "A regular expression for the whole path, inside `directory`, of the subfolders whose files count.";
+    String HIDDEN = "Whether to include files and folders whose names start with a dot.";
+    String MIN_AGE = "A file that was modified more recently waits.";
+    String MAX_AGE = "A file that was modified longer ago is passed over.";
+    String MIN_SIZE = "A smaller file is passed over.";
+    String MAX_SIZE = "A larger file is passed over.";
+
     Path directory();
 
     FilePattern pattern();

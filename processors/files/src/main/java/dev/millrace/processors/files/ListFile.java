@@ -57,25 +57,20 @@ public final class ListFile implements Source, Connectable {
             @Doc("The files to list: a glob, or `regex:` and a regular expression for the whole name.") @Default("*")
             FilePattern pattern,
 
-            @Doc("A regular expression for the whole path, inside `directory`, of the subfolders whose files count.")
-            Optional<Pattern> folderPattern,
+            @Doc(FileSelection.FOLDER_PATTERN) Optional<Pattern> folderPattern,
 
             @Doc("Whether to look in folders at any depth.") @Default("true")
             boolean subfolders,
 
-            @Doc("Whether to include files and folders whose names start with a dot.") @Default("false")
-            boolean hidden,
+            @Doc(FileSelection.HIDDEN) @Default("false") boolean hidden,
 
-            @Doc("A file that was modified more recently waits.") @Default("0s")
-            Duration minAge,
+            @Doc(FileSelection.MIN_AGE) @Default("0s") Duration minAge,
 
-            @Doc("A file that was modified longer ago is passed over.")
-            Optional<Duration> maxAge,
+            @Doc(FileSelection.MAX_AGE) Optional<Duration> maxAge,
 
-            @Doc("A smaller file is passed over.") @Default("0 B")
-            DataSize minSize,
+            @Doc(FileSelection.MIN_SIZE) @Default("0 B") DataSize minSize,
 
-            @Doc("A larger file is passed over.") Optional<DataSize> maxSize,
+            @Doc(FileSelection.MAX_SIZE) Optional<DataSize> maxSize,
 
             @Doc("Whether to add `file.owner`, `file.group`, `file.permissions`, `file.creationTime` and"
                     + " `file.lastAccessTime`.")
