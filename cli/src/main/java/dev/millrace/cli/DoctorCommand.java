@@ -79,8 +79,7 @@ final class DoctorCommand implements Callable<Integer> {
         if (flowFile != null && (bundle != null || node.isRemote())) {
             throw usage("--connect tries a flow from this machine, so it takes neither --bundle nor --url.");
         }
-        if (flowFile == null
-                && (!flow.parameters.isEmpty() || flow.agent != null || !flow.extensionFolders.isEmpty())) {
+        if (flowFile == null && flow.isGiven()) {
             throw usage("--param, --name and --extensions go with --connect.");
         }
         return flowFile == null ? examine() : connect(flowFile);

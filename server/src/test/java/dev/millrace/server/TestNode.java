@@ -29,7 +29,6 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
@@ -41,7 +40,6 @@ public final class TestNode implements AutoCloseable {
     private static final ClassLoader CLASSES = TestNode.class.getClassLoader();
 
     private final List<String> log = new CopyOnWriteArrayList<>();
-    private final CompletableFuture<Void> stopAsked = new CompletableFuture<>();
     private final DataFolder folder;
     private final Backend backend;
     private final WebServer server;
@@ -74,8 +72,7 @@ public final class TestNode implements AutoCloseable {
                         folder, data, bulletins, () -> data.resolve("logs"), () -> AlertSettings.DEFAULTS));
         FlowKeeper flow = new FileFlowKeeper(
                 source, loader, engine, new FileRevisions(data), FileFlowKeeper.Following.FOLLOWS_FILE);
-        backend = new Backend(
-                engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> stopAsked.complete(null));
+        backend = new Backend(engine, monitor, flow, settings, data, clock, environment.engineLog(), () -> {});
         Gate gate = gates.apply(backend);
         Port port = Port.take("127.0.0.1", 0);
         server = WebServer.start(port, gate, Routes.of(backend), CLASSES, backend.log());
@@ -121,10 +118,6 @@ public final class TestNode implements AutoCloseable {
     /** The messages so far, each as {@code WARN path: message}. */
     public List<String> log() {
         return List.copyOf(log);
-    }
-
-    public boolean wasAskedToStop() {
-        return stopAsked.isDone();
     }
 
     @Override

@@ -26,7 +26,7 @@ public final class Masking {
             return value;
         });
         String text = YamlPatch.apply(yaml, masked).orElseGet(() -> YamlPatch.write(masked));
-        return YamlPatch.mapComments(text, comment -> {
+        return Comments.map(text, comment -> {
             String shown = Secrets.maskComment(comment);
             if (!shown.equals(comment)) {
                 comments.computeIfAbsent(shown, key -> new ArrayList<>()).add(comment);
@@ -48,7 +48,7 @@ public final class Masking {
     public String unmaskComments(String yaml) {
         Map<String, Deque<String>> left = new HashMap<>();
         comments.forEach((shown, real) -> left.put(shown, new ArrayDeque<>(real)));
-        return YamlPatch.mapComments(
+        return Comments.map(
                 yaml,
                 comment -> Objects.requireNonNullElse(
                         left.getOrDefault(comment, new ArrayDeque<>()).poll(), comment));

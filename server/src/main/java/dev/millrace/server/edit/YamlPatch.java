@@ -10,8 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -73,25 +71,6 @@ public final class YamlPatch {
 
     public static String write(JsonNode tree) {
         return YamlWriter.write((Node.Fields) Trees.toNode(tree));
-    }
-
-    /** Replaces each comment, from its {@code #} to the end of its line. */
-    static String mapComments(String text, Function<String, String> change) {
-        YamlPatch patch = new YamlPatch(text, true);
-        List<Span> scalars = Span.of(text).stream().flatMap(Span::scalars).toList();
-        int from = 0;
-        for (int i = 0; i <= scalars.size(); i++) {
-            int to = i < scalars.size() ? scalars.get(i).start() : text.length();
-            for (MatchResult comment : Pattern.compile("#.*")
-                    .matcher(text)
-                    .region(from, to)
-                    .results()
-                    .toList()) {
-                patch.splices.add(new Splice(comment.start(), comment.end(), change.apply(comment.group())));
-            }
-            from = i < scalars.size() ? scalars.get(i).end() : to;
-        }
-        return patch.spliced();
     }
 
     private String patch(JsonNode current, JsonNode target) {

@@ -23,11 +23,6 @@ public abstract sealed class FlowKeeper permits FileFlowKeeper, SharedFlowKeeper
         return current().number();
     }
 
-    /** The running flow as YAML, with its secrets masked. */
-    public final String maskedText() {
-        return current().shownText();
-    }
-
     /** The flow's file, which changes when a Flume or NiFi flow is saved as YAML. */
     public abstract Path file();
 

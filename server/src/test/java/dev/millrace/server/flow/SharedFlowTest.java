@@ -121,7 +121,7 @@ final class SharedFlowTest {
 
         assertThat(other.engine().plan().processor("sinks/k")).isPresent();
         assertThat(flume.revision()).isEqualTo(2);
-        assertThat(flume.maskedText()).endsWith("# Edited.\n");
+        assertThat(flume.current().shownText()).endsWith("# Edited.\n");
         assertThat(Files.readString(flume.file())).isEqualTo(agent);
     }
 
