@@ -83,6 +83,7 @@ final class DemoCommand implements Callable<Integer> {
         if (!run.untilIdle) {
             Console.OUT.print("More come each second. " + BAD_REQUESTS
                     + " requests are bad: find them on the canvas, at logs-to-table/parse.");
+            Console.OUT.print("From another terminal, try: millrace status --data " + folder.resolve("data"));
             traffic.keepGoing(Logging.of("demo"));
         }
     }
