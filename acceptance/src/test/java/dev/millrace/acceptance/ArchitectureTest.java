@@ -39,7 +39,7 @@ final class ArchitectureTest {
         "engine,     api expression flow",
         "cluster,    api expression flow engine delivery processors.kafka",
         "monitor,    api expression flow engine",
-        "server,     api expression flow engine formats monitor",
+        "server,     api expression flow engine monitor",
         "compat,     api expression flow processors.net",
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String below) {
