@@ -22,6 +22,7 @@ public interface FlowFile {
     /** When its origin was made. */
     Instant lineageStart();
 
+    /** The stored attributes, in the order of their names. They cannot be changed. */
     Map<String, String> attributes();
 
     Content content();

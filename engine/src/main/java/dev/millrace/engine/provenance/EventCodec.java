@@ -3,6 +3,7 @@ package dev.millrace.engine.provenance;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.Encoder;
+import dev.millrace.engine.store.Attributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,13 +24,14 @@ public final class EventCodec {
     /** Added to the type of an event that ends with a span. */
     private static final int HAS_SPAN = 64;
 
+    private static final int USUAL_EVENT_BYTES = 80;
     private static final Event.Type[] TYPES = Event.Type.values();
 
     private EventCodec() {}
 
     /** @param stored the stored form of content that the commit wrote at its end */
     public static byte[] encode(Instant time, List<Event> events, Map<Slices, Slices> stored) {
-        Writer writer = new Writer();
+        Writer writer = new Writer(events.size());
         Encoder out = writer.out.number(time.toEpochMilli());
         Encoder place = new Encoder();
         for (Event event : events) {
@@ -46,8 +48,8 @@ public final class EventCodec {
             writer.text(event.detail());
             writer.map(event.before());
             writer.map(event.item().attributes());
-            Slices content =
-                    stored.getOrDefault(event.item().content(), event.item().content());
+            Slices made = event.item().content();
+            Slices content = made.isStored() ? made : stored.getOrDefault(made, made);
             place.clear();
             if (content.isStored()) {
                 content.encode(place);
@@ -107,9 +109,15 @@ public final class EventCodec {
     }
 
     private static final class Writer {
-        final Encoder out = new Encoder();
-        final Map<String, Integer> texts = new HashMap<>();
-        final IdentityHashMap<Map<String, String>, Integer> maps = new IdentityHashMap<>();
+        final Encoder out;
+        final Map<String, Integer> texts;
+        final IdentityHashMap<Map<String, String>, Integer> maps;
+
+        Writer(int events) {
+            out = new Encoder(USUAL_EVENT_BYTES * events);
+            texts = new HashMap<>(2 * events);
+            maps = new IdentityHashMap<>(events);
+        }
 
         void text(String text) {
             Integer known = texts.get(text);
@@ -157,11 +165,7 @@ public final class EventCodec {
         Map<String, String> map() {
             int number = in.count();
             if (number == NEW) {
-                Map<String, String> map = new HashMap<>();
-                for (int left = in.count(); left > 0; left--) {
-                    map.put(text(), text());
-                }
-                maps.add(Map.copyOf(map));
+                maps.add(Attributes.read(in.count(), this::text));
                 number = maps.size();
             }
             return maps.get(number - 1);

@@ -4,6 +4,7 @@ import dev.millrace.api.DataException;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.provenance.EventDetails.Availability;
 import dev.millrace.engine.provenance.ProvenanceException.Kind;
+import dev.millrace.engine.store.Attributes;
 import dev.millrace.engine.store.Commit;
 import dev.millrace.engine.store.Item;
 import dev.millrace.engine.store.QueueName;
@@ -71,7 +72,7 @@ final class Replay {
         try {
             Slices copy =
                     commit.scratch().copy(original.content(repository.content()).orElseThrow());
-            Map<String, String> attributes = Item.copyOf(original.event().after());
+            Map<String, String> attributes = Attributes.copyOf(original.event().after());
             List<UUID> parent = List.of(original.flowFile());
             String detail = "event " + inspection.recorded().id();
             List<Event> events = new ArrayList<>();

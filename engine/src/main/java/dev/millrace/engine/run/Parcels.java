@@ -6,6 +6,7 @@ import dev.millrace.engine.content.Scratch;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.Encoder;
+import dev.millrace.engine.store.Attributes;
 import dev.millrace.engine.store.Item;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -80,7 +81,7 @@ final class Parcels {
                 throw new DataException("The FlowFile " + id + " had " + size + " bytes, but Kafka holds only "
                         + content.size() + ". Check the retention of the cluster's topics.");
             }
-            return new Item(id, origin, created, lineage, Item.copyOf(attributes), content);
+            return new Item(id, origin, created, lineage, Attributes.copyOf(attributes), content);
         } catch (IndexOutOfBoundsException | ArithmeticException e) {
             throw foreign();
         }

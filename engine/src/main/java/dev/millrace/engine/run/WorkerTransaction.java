@@ -8,6 +8,7 @@ import dev.millrace.api.UnavailableException;
 import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.provenance.Event;
 import dev.millrace.engine.run.ProcessorStatus.Volume;
+import dev.millrace.engine.store.Attributes;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.Entry;
 import dev.millrace.engine.store.Item;
@@ -95,7 +96,7 @@ final class WorkerTransaction extends ProcessorWorkspace implements Transaction 
     public FlowFile create(Map<String, String> attributes, Content content) {
         UUID id = work.ids.next();
         long now = work.nowMillis();
-        Item item = new Item(id, id, now, now, Item.copyOf(attributes), (Slices) content);
+        Item item = new Item(id, id, now, now, Attributes.copyOf(attributes), (Slices) content);
         born(item, item, Event.Type.CREATE, List.of());
         return item;
     }

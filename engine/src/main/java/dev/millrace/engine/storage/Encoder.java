@@ -1,13 +1,26 @@
 package dev.millrace.engine.storage;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.UUID;
 
 /** Writes the primitives of the stored format. {@link Decoder} reads them. */
 public final class Encoder {
-    private byte[] bytes = new byte[128];
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    private byte[] bytes;
     private int size;
+
+    public Encoder() {
+        this(128);
+    }
+
+    public Encoder(int expectedBytes) {
+        bytes = new byte[expectedBytes];
+    }
 
     /** A number that is not negative, in seven bits a byte. */
     public Encoder number(long value) {
@@ -24,9 +37,8 @@ public final class Encoder {
     /** Eight bytes, which sort as the numbers do when those are not negative. */
     public Encoder fixed(long value) {
         reserve(Long.BYTES);
-        for (int shift = 56; shift >= 0; shift -= 8) {
-            bytes[size++] = (byte) (value >>> shift);
-        }
+        LONGS.set(bytes, size, value);
+        size += Long.BYTES;
         return this;
     }
 

@@ -4,12 +4,10 @@ import dev.millrace.engine.content.ContentStore;
 import dev.millrace.engine.storage.KeyValueStore;
 import dev.millrace.engine.storage.KeyValueStore.Change;
 import dev.millrace.engine.storage.StorageException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -26,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class Committer {
     /** The most encoded bytes that may wait in memory. */
     private static final long OVERLAY_BYTES = 8 << 20;
+
+    private static final Comparator<Change> BY_KEY = (left, right) -> Arrays.compareUnsigned(left.key(), right.key());
 
     private final KeyValueStore store;
     private final ContentStore content;
@@ -176,23 +176,37 @@ final class Committer {
         notifyAll();
     }
 
-    /** Keeps the last change of each key. An entry that was queued and taken within the group is never written. */
+    /**
+     * Keeps the last change of each key. An entry that was queued and taken within the group is never written. In key
+     * order, each insert into the memtable starts where the last one ended.
+     */
     private static List<Change> merge(List<Pending> group) {
-        Map<ByteBuffer, Change> inserted = new HashMap<>();
-        Map<ByteBuffer, Change> changed = new HashMap<>();
+        // Apart, each list has long runs that are in order already. The sort is stable, so the last change stays last.
+        List<Change> inserted = new ArrayList<>();
+        List<Change> changed = new ArrayList<>();
         for (Pending commit : group) {
-            for (Change change : commit.changes()) {
-                ByteBuffer key = ByteBuffer.wrap(change.key());
-                if (inserted.remove(key) == null) {
-                    changed.put(key, change);
-                }
-            }
-            commit.insertions().forEach(change -> inserted.put(ByteBuffer.wrap(change.key()), change));
+            inserted.addAll(commit.insertions());
+            changed.addAll(commit.changes());
         }
-        List<Change> batch = new ArrayList<>(changed.values());
-        batch.addAll(inserted.values());
-        // In key order, each insert into the memtable starts where the last one ended.
-        batch.sort((left, right) -> Arrays.compareUnsigned(left.key(), right.key()));
+        inserted.sort(BY_KEY);
+        changed.sort(BY_KEY);
+        List<Change> batch = new ArrayList<>(inserted.size() + changed.size());
+        int next = 0;
+        for (int index = 0; index < changed.size(); index++) {
+            Change change = changed.get(index);
+            if (index + 1 < changed.size() && BY_KEY.compare(change, changed.get(index + 1)) == 0) {
+                continue;
+            }
+            int order = -1;
+            while (next < inserted.size() && (order = BY_KEY.compare(inserted.get(next), change)) < 0) {
+                batch.add(inserted.get(next++));
+            }
+            next += order == 0 ? 1 : 0;
+            if (order != 0 || change.value() != null) {
+                batch.add(change);
+            }
+        }
+        batch.addAll(inserted.subList(next, inserted.size()));
         return batch;
     }
 }

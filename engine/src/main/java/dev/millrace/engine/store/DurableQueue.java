@@ -18,6 +18,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +31,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An order other than that of arrival is one of the window alone, which is then larger and is filled when half
  * empty. So the stored form knows no order, and a flow may change it at any time.
+ *
+ * <p>As far as the heap allows, a few other queues widen their windows too, until those are empty again. A flood of
+ * small FlowFiles is then not read back from the store.
  */
 public final class DurableQueue {
     private static final int WINDOW_ENTRIES = 1024;
     private static final int WINDOW_BYTES = 1 << 20;
-    private static final int ORDERED_ENTRIES = 20_000;
-    private static final int ORDERED_BYTES = 16 << 20;
+    private static final int WIDE_ENTRIES = 20_000;
+    private static final int WIDE_BYTES = 16 << 20;
+    private static final long HEAP_FOR_A_WIDE_WINDOW = 512 << 20;
     private static final long SWEEP_MILLIS = 1000;
 
     private final QueueName name;
     private final byte[] prefix;
     private final KeyValueStore store;
     private final ContentStore content;
+    private final Semaphore wideWindows;
 
     /** By sequence, the entries whose content has moved in a commit that the store does not show yet. */
     private final Map<Long, Entry> relocated = new ConcurrentHashMap<>();
@@ -54,6 +60,7 @@ public final class DurableQueue {
     private volatile Queueing queueing = Queueing.PLAIN;
     private Clock clock = Clock.systemUTC();
     private long sweptAt;
+    private boolean widened;
     private long windowBytes;
     private long loaded;
     private long last;
@@ -65,11 +72,20 @@ public final class DurableQueue {
     private volatile long bytes;
     private volatile Runnable listener = () -> {};
 
-    DurableQueue(QueueName name, KeyValueStore store, ContentStore content) {
+    /** An empty queue, which need not look among the removed entries up to {@code lastSequence}. */
+    DurableQueue(QueueName name, KeyValueStore store, ContentStore content, Semaphore wideWindows, long lastSequence) {
         this.name = name;
         this.prefix = Keys.entries(name);
         this.store = store;
         this.content = content;
+        this.wideWindows = wideWindows;
+        this.loaded = lastSequence;
+        this.last = lastSequence;
+    }
+
+    /** The permits that the queues of one repository share. */
+    static Semaphore wideWindows() {
+        return new Semaphore((int) Math.min(16, Runtime.getRuntime().maxMemory() / HEAP_FOR_A_WIDE_WINDOW));
     }
 
     public QueueName name() {
@@ -175,14 +191,22 @@ public final class DurableQueue {
 
     /** @param part 1 for all of the window, 2 for half of it */
     private boolean isWindowUnder(int part) {
-        return isOrdered()
-                ? window.size() < ORDERED_ENTRIES / part && windowBytes < ORDERED_BYTES / part
+        return isOrdered() || widened
+                ? window.size() < WIDE_ENTRIES / part && windowBytes < WIDE_BYTES / part
                 : window.size() < WINDOW_ENTRIES / part && windowBytes < WINDOW_BYTES / part;
+    }
+
+    private boolean widen() {
+        if (!widened && !isOrdered()) {
+            widened = wideWindows.tryAcquire();
+        }
+        return isWindowUnder(1);
     }
 
     void restore(long storedCount, long storedBytes, long lastSequence) {
         count = storedCount;
         bytes = storedBytes;
+        loaded = 0;
         last = lastSequence;
         lastDurable = lastSequence;
         nextDue = 0;
@@ -198,7 +222,7 @@ public final class DurableQueue {
 
     void added(Entry entry, int recordBytes) {
         resize(1, entry.item().content().size());
-        if (name.kind() == QueueName.Kind.INPUT && loaded == last && isWindowUnder(1)) {
+        if (name.kind() == QueueName.Kind.INPUT && loaded == last && (isWindowUnder(1) || widen())) {
             window.add(entry);
             windowBytes += recordBytes;
             loaded = entry.sequence();
@@ -231,6 +255,10 @@ public final class DurableQueue {
     /** The first entry that can be had now. */
     @Nullable
     Entry peek() {
+        if (widened && window.isEmpty()) {
+            widened = false;
+            wideWindows.release();
+        }
         if (loaded < lastDurable && (window.isEmpty() || (isOrdered() && isWindowUnder(2)))) {
             windowBytes = window.isEmpty() ? 0 : windowBytes;
             long before = loaded;

@@ -7,22 +7,13 @@ import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.Encoder;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 
 /** The engine's FlowFile. Its attributes are already a private, unmodifiable copy. */
 public record Item(
         UUID id, UUID origin, long createdMillis, long lineageMillis, Map<String, String> attributes, Slices content)
         implements FlowFile {
-
-    /** A private, unmodifiable copy. Unlike that of {@code Map.copyOf}, its order is the same in every run. */
-    public static Map<String, String> copyOf(Map<String, String> attributes) {
-        requireValues(attributes);
-        return Collections.unmodifiableMap(new HashMap<>(attributes));
-    }
 
     @Override
     public Instant created() {
@@ -36,15 +27,13 @@ public record Item(
 
     @Override
     public Item withOnly(Map<String, String> only) {
-        return new Item(id, origin, createdMillis, lineageMillis, copyOf(only), content);
+        return new Item(id, origin, createdMillis, lineageMillis, Attributes.copyOf(only), content);
     }
 
     @Override
     public Item with(Map<String, String> changes) {
-        requireValues(changes);
-        Map<String, String> merged = new HashMap<>(attributes);
-        merged.putAll(changes);
-        return new Item(id, origin, createdMillis, lineageMillis, Collections.unmodifiableMap(merged), content);
+        Attributes merged = Attributes.copyOf(attributes).with(changes);
+        return new Item(id, origin, createdMillis, lineageMillis, merged, content);
     }
 
     @Override
@@ -72,18 +61,8 @@ public record Item(
         UUID origin = in.uuid();
         long created = in.number();
         long lineage = in.number();
-        Map<String, String> attributes = new HashMap<>();
-        for (int left = in.count(); left > 0; left--) {
-            attributes.put(in.text(), in.text());
-        }
+        Attributes attributes = Attributes.read(in.count(), in::text);
         return new Item(
-                id, origin, created, lineage, Collections.unmodifiableMap(attributes), Slices.decode(in, store));
-    }
-
-    private static void requireValues(Map<String, String> attributes) {
-        attributes.forEach((name, value) -> {
-            Objects.requireNonNull(name, "An attribute has no name.");
-            Objects.requireNonNull(value, () -> "The attribute '" + name + "' has no value.");
-        });
+                id, origin, created, lineage, attributes, Slices.decode(in, store));
     }
 }

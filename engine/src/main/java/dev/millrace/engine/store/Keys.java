@@ -2,6 +2,7 @@ package dev.millrace.engine.store;
 
 import dev.millrace.engine.storage.Decoder;
 import dev.millrace.engine.storage.Encoder;
+import java.nio.ByteBuffer;
 
 /** The keys of stored formats 1 and 2. The first byte says what a key holds; docs/architecture.md has the table. */
 final class Keys {
@@ -32,7 +33,11 @@ final class Keys {
     }
 
     static byte[] entry(byte[] queuePrefix, long rank, long sequence) {
-        return start(queuePrefix).fixed(rank).fixed(sequence).toBytes();
+        return ByteBuffer.allocate(queuePrefix.length + 2 * Long.BYTES)
+                .put(queuePrefix)
+                .putLong(rank)
+                .putLong(sequence)
+                .array();
     }
 
     static byte[] outbox(long commit) {

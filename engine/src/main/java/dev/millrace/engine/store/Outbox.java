@@ -11,6 +11,9 @@ public final class Outbox {
     private final Repository repository;
     private final KeyValueStore store;
 
+    /** All before this commit has been moved. A scan that began earlier would pass the marks of all those removals. */
+    private volatile long firstLeft;
+
     Outbox(Repository repository, KeyValueStore store) {
         this.repository = repository;
         this.store = store;
@@ -40,6 +43,7 @@ public final class Outbox {
         long[] bytes = {0};
         store.scan(
                 Keys.OUTBOX,
+                key(firstLeft),
                 (key, value) -> values.add(new Change(key, value)) && (bytes[0] += value.length) < maxBytes);
         if (!values.isEmpty()) {
             target.accept(values);
@@ -47,6 +51,7 @@ public final class Outbox {
             values.forEach(value -> commit.movedOutbox.add(commitOf(value.key())));
             repository.submit(commit);
             repository.awaitDurable();
+            firstLeft = commitOf(values.get(values.size() - 1).key()) + 1;
         }
         return bytes[0];
     }

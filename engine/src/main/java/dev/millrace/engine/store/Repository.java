@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
 /**
@@ -38,8 +39,10 @@ public final class Repository implements AutoCloseable {
     private final KeyValueStore store;
     private final ContentStore content;
     private final Committer committer;
+    private final Outbox outbox;
     private final StateTables state = new StateTables();
     private final Map<QueueName, DurableQueue> queues = new HashMap<>();
+    private final Semaphore wideWindows = DurableQueue.wideWindows();
     private volatile Consumer<Boolean> progress = provenanceWritten -> {};
     private volatile Consumer<Commit> submitted = commit -> {};
     private volatile long lastCommit;
@@ -49,6 +52,7 @@ public final class Repository implements AutoCloseable {
         this.store = store;
         this.content = content;
         this.committer = new Committer(store, content, this::written, this::durable);
+        this.outbox = new Outbox(this, store);
     }
 
     /** Recovers whatever is durable. */
@@ -78,7 +82,7 @@ public final class Repository implements AutoCloseable {
 
     /** A queue, which is made if need be. The object of a bin lasts only while the bin holds anything. */
     public synchronized DurableQueue queue(QueueName name) {
-        return queues.computeIfAbsent(name, key -> new DurableQueue(key, store, content));
+        return queues.computeIfAbsent(name, key -> new DurableQueue(key, store, content, wideWindows, lastSequence));
     }
 
     /** The queues that hold anything. */
@@ -216,7 +220,7 @@ public final class Repository implements AutoCloseable {
     }
 
     public Outbox outbox() {
-        return new Outbox(this, store);
+        return outbox;
     }
 
     public ContentStore content() {

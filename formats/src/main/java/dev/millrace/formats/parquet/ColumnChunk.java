@@ -1,5 +1,6 @@
 package dev.millrace.formats.parquet;
 
+import dev.millrace.formats.io.Buffer;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Objects;
@@ -28,7 +29,10 @@ final class ColumnChunk {
     private int[] repetitions = new int[FIRST_CAPACITY];
     private int[] definitions = new int[FIRST_CAPACITY];
     private long[] numbers = new long[FIRST_CAPACITY];
-    private Binary[] binaries = new Binary[FIRST_CAPACITY];
+
+    /** Binary values, side by side. The number of each holds its offset and then its length. */
+    private final Buffer bytes = new Buffer();
+
     private int waiting;
 
     /** The function makes a store for this column alone, given whether a dictionary is worth trying. */
@@ -38,17 +42,20 @@ final class ColumnChunk {
         this.newStore = newStore;
     }
 
-    void add(int repetition, int definition, long bits, Binary binary) {
+    void add(int repetition, int definition, long bits, byte[] value) {
         if (waiting == numbers.length) {
             repetitions = Arrays.copyOf(repetitions, 2 * waiting);
             definitions = Arrays.copyOf(definitions, 2 * waiting);
             numbers = Arrays.copyOf(numbers, 2 * waiting);
-            binaries = Arrays.copyOf(binaries, 2 * waiting);
         }
         repetitions[waiting] = repetition;
         definitions[waiting] = definition;
-        numbers[waiting] = bits;
-        binaries[waiting++] = binary;
+        if (value.length == 0) {
+            numbers[waiting++] = bits;
+        } else {
+            numbers[waiting++] = (long) bytes.length() << Integer.SIZE | value.length;
+            bytes.write(value, 0, value.length);
+        }
     }
 
     /** Encodes the values that wait, which must be those of whole rows. */
@@ -63,7 +70,7 @@ final class ColumnChunk {
                 store.endRecord();
             }
         }
-        Arrays.fill(binaries, 0, waiting, Binary.EMPTY);
+        bytes.setLength(0);
         waiting = 0;
     }
 
@@ -93,8 +100,12 @@ final class ColumnChunk {
             case INT64 -> writer.write(bits, repetition, definition);
             case FLOAT -> writer.write(Float.intBitsToFloat((int) bits), repetition, definition);
             case DOUBLE -> writer.write(Double.longBitsToDouble(bits), repetition, definition);
-            default -> writer.write(binaries[index], repetition, definition);
+            default -> writer.write(binary(bits), repetition, definition);
         }
+    }
+
+    private Binary binary(long place) {
+        return Binary.fromReusedByteArray(bytes.bytes(), (int) (place >>> Integer.SIZE), (int) place);
     }
 
     /**
@@ -107,16 +118,16 @@ final class ColumnChunk {
         }
         Set<Object> seen = new HashSet<>();
         double values = 0;
-        double bytes = 0;
+        double size = 0;
         for (int index = 0; index < waiting; index++) {
             if (definitions[index] == column.getMaxDefinitionLevel()) {
-                int length = binaries[index].length();
-                seen.add(length > 0 ? binaries[index] : (Object) numbers[index]);
+                boolean isBinary = bytes.length() > 0;
+                seen.add(isBinary ? binary(numbers[index]) : (Object) numbers[index]);
                 values++;
-                bytes += length > 0 ? Integer.BYTES + length : Long.BYTES;
+                size += isBinary ? Integer.BYTES + (int) numbers[index] : Long.BYTES;
             }
         }
         double different = values * values / (2 * (values - seen.size() + 1));
-        return different * bytes / values > ParquetProperties.DEFAULT_DICTIONARY_PAGE_SIZE;
+        return different * size / values > ParquetProperties.DEFAULT_DICTIONARY_PAGE_SIZE;
     }
 }

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * value back, so all of a row is prepared before any of it is written.
  */
 final class Shredder {
+    private static final byte[] NO_BYTES = {};
+
     private interface Cutter {
         void cut(Object value, int repetition, int definition);
     }
@@ -42,7 +43,7 @@ final class Shredder {
         int repetition;
         int definition;
         long bits;
-        Binary binary = Binary.EMPTY;
+        byte[] bytes = NO_BYTES;
     }
 
     /** A field or an element, which covers the columns from first to end. */
@@ -102,7 +103,7 @@ final class Shredder {
         root.cut(row, 0, 0);
         long size = 0;
         for (int index = 0; index < used; index++) {
-            size += Long.BYTES + cells.get(index).binary.length();
+            size += Long.BYTES + cells.get(index).bytes.length;
         }
         return size;
     }
@@ -111,7 +112,7 @@ final class Shredder {
     void write(ColumnChunk[] chunks) {
         for (int index = 0; index < used; index++) {
             Cell cell = cells.get(index);
-            chunks[cell.column].add(cell.repetition, cell.definition, cell.bits, cell.binary);
+            chunks[cell.column].add(cell.repetition, cell.definition, cell.bits, cell.bytes);
         }
     }
 
@@ -178,14 +179,14 @@ final class Shredder {
         cell.repetition = repetition;
         cell.definition = definition;
         cell.bits = 0;
-        cell.binary = Binary.EMPTY;
+        cell.bytes = NO_BYTES;
         return cell;
     }
 
     private void store(Object value, Field field, Cell cell) {
         switch (field.type().kind()) {
-            case STRING -> cell.binary = Binary.fromConstantByteArray(((String) value).getBytes(UTF_8));
-            case BYTES -> cell.binary = Binary.fromConstantByteArray(((byte[]) value).clone());
+            case STRING -> cell.bytes = ((String) value).getBytes(UTF_8);
+            case BYTES -> cell.bytes = (byte[]) value;
             case INT, LONG -> cell.bits = ((Number) value).longValue();
             case BOOLEAN -> cell.bits = (Boolean) value ? 1 : 0;
             case FLOAT -> cell.bits = Float.floatToRawIntBits((Float) value);
@@ -206,7 +207,7 @@ final class Shredder {
         BigDecimal number = (BigDecimal) Objects.requireNonNull(Conversions.STANDARD.convert(value, field));
         if (storedAs[cell.column] == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY) {
             int size = columns.get(cell.column).getPrimitiveType().getTypeLength();
-            cell.binary = Binary.fromConstantByteArray(Decimals.fixed(number, size));
+            cell.bytes = Decimals.fixed(number, size);
         } else {
             cell.bits = Decimals.digits(number);
         }

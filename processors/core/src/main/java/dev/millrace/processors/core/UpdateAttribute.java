@@ -113,7 +113,7 @@ public final class UpdateAttribute implements Step {
 
     private FlowFile updated(FlowFile input, List<Rule> matched) {
         Scope scope = Scope.of(input);
-        Map<String, String> attributes = new HashMap<>(input.attributes());
+        Map<String, String> attributes = remove.isPresent() ? new HashMap<>(input.attributes()) : new HashMap<>();
         Map<String, Expression> values = matched.isEmpty() ? set : new LinkedHashMap<>(set);
         for (Rule rule : matched) {
             values.putAll(rule.set());
@@ -129,6 +129,6 @@ public final class UpdateAttribute implements Step {
                 }
             }
         }
-        return input.withOnly(attributes);
+        return remove.isPresent() ? input.withOnly(attributes) : input.with(attributes);
     }
 }
