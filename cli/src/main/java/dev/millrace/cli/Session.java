@@ -41,13 +41,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
 /** One flow in this process, from loading its file to the closing summary. */
 final class Session {
-    private static final Duration TICK = Duration.ofMillis(200);
+    private static final Duration TICK = Duration.ofMillis(500);
 
     private final Path file;
     private final Path data;
@@ -57,6 +57,7 @@ final class Session {
     private final Bulletins bulletins = new Bulletins(Clock.systemUTC());
     private final Function<String, Log> logs = bulletins.tapping(Logging::of);
     private final Log log;
+    private final Semaphore wakeUps = new Semaphore(0);
     private volatile Optional<Running> running = Optional.empty();
 
     /** An engine, and its end: idleness in a batch job, and otherwise only a fault. */
@@ -76,6 +77,7 @@ final class Session {
     /** Returns the exit status. */
     int run() throws IOException, InterruptedException {
         CompletableFuture<Void> stop = StopSignal.listen();
+        var unused = stop.thenRun(wakeUps::release);
         FileChanges changes = new FileChanges(file);
         FlowLoader loader = flowOptions.loader(FlowLoader.Purpose.RUN);
         FlowSource source = FlowSource.read(file, loader);
@@ -218,17 +220,20 @@ final class Session {
             engine.awaitEnd();
             return false;
         });
-        Thread watcher = new Thread(end, "millrace-watcher");
+        Thread watcher = new Thread(() -> {
+ end.run();
+ wakeUps.release();
+}, "millrace-watcher");
         watcher.setDaemon(true);
         watcher.start();
         running = Optional.of(new Running(engine, end));
     }
 
     private boolean awaitIdle() throws InterruptedException {
+        var unused = wakeUps.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
+        FutureTask<Boolean> end = running.orElseThrow().end();
         try {
-            return running.orElseThrow().end().get(TICK.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (TimeoutException stillRunning) {
-            return false;
+            return end.isDone() && end.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof RuntimeException fault ? fault : new IllegalStateException(e);
         }

@@ -32,6 +32,7 @@ public final class ProvenanceStore implements AutoCloseable {
     private @Nullable History store;
     private @Nullable EventIndex index;
     private volatile boolean closed;
+    private long knownBytes = Long.MAX_VALUE;
     private String lastTrouble = "";
 
     public ProvenanceStore(Storage storage, Repository repository, Clock clock, Log log) {
@@ -54,6 +55,7 @@ public final class ProvenanceStore implements AutoCloseable {
             while (moved >= BATCH_BYTES && !closed) {
                 moved = repository.outbox().move(values -> store().write(values), BATCH_BYTES);
                 if (moved > 0) {
+                    knownBytes = Long.MAX_VALUE;
                     trim();
                 }
             }
@@ -128,7 +130,7 @@ public final class ProvenanceStore implements AutoCloseable {
     }
 
     private synchronized void trim() {
-        new Retention(storage, store(), this::index).apply(clock.instant());
+        knownBytes = new Retention(storage, store(), this::index).apply(clock.instant(), knownBytes);
     }
 
     private synchronized History store() {

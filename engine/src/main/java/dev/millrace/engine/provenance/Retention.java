@@ -14,8 +14,14 @@ record Retention(Storage storage, History events, Supplier<EventIndex> index) {
     private static final int SHARE_OF_DISK = 5;
     private static final int TENTH = 10;
     private static final int AGE_SLACK = 20;
+    private static final int FAR = 4;
 
-    void apply(Instant now) {
+    /**
+     * @param knownBytes the last result, if no event has been added since. Only the index can then have grown, and it is
+     *     smaller than its events, so a store that is far from its limit is not measured again
+     * @return the most that the store had on disk
+     */
+    long apply(Instant now, long knownBytes) {
         Duration maxAge = storage.settings().provenance().maxAge();
         if (firstKept(value -> isOlder(value, now, maxAge.plus(maxAge.dividedBy(AGE_SLACK))), 1) > 0) {
             dropBefore(firstKept(value -> isOlder(value, now, maxAge), Long.MAX_VALUE));
@@ -23,11 +29,13 @@ record Retention(Storage storage, History events, Supplier<EventIndex> index) {
         long limit = Math.min(
                 storage.settings().provenance().maxSize().bytes(),
                 storage.smallestDisk(Disk.PROVENANCE) / SHARE_OF_DISK);
-        if (storage.provenanceBytes() > limit) {
+        long bytes = knownBytes < limit / FAR ? knownBytes : storage.provenanceBytes();
+        if (bytes > limit) {
             events.flush();
             index.get().flush();
             shrinkTo(limit - limit / TENTH);
         }
+        return bytes;
     }
 
     /** Events take less on disk than their length, so this goes by their length and looks again. */
