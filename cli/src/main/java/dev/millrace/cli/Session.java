@@ -220,10 +220,12 @@ final class Session {
             engine.awaitEnd();
             return false;
         });
-        Thread watcher = new Thread(() -> {
- end.run();
- wakeUps.release();
-}, "millrace-watcher");
+        Thread watcher = new Thread(
+                () -> {
+                    end.run();
+                    wakeUps.release();
+                },
+                "millrace-watcher");
         watcher.setDaemon(true);
         watcher.start();
         running = Optional.of(new Running(engine, end));

@@ -1,7 +1,7 @@
 package dev.millrace.engine.store;
 
-import java.util.AbstractMap;
 import java.util.AbstractList;
+import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
 import java.util.Iterator;

@@ -62,7 +62,6 @@ public record Item(
         long created = in.number();
         long lineage = in.number();
         Attributes attributes = Attributes.read(in.count(), in::text);
-        return new Item(
-                id, origin, created, lineage, attributes, Slices.decode(in, store));
+        return new Item(id, origin, created, lineage, attributes, Slices.decode(in, store));
     }
 }
