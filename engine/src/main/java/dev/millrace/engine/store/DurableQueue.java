@@ -191,7 +191,7 @@ public final class DurableQueue {
 
     /** @param part 1 for all of the window, 2 for half of it */
     private boolean isWindowUnder(int part) {
-        return isOrdered() || widened
+        return (isOrdered() || widened)
                 ? window.size() < WIDE_ENTRIES / part && windowBytes < WIDE_BYTES / part
                 : window.size() < WINDOW_ENTRIES / part && windowBytes < WINDOW_BYTES / part;
     }
