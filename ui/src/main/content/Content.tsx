@@ -133,7 +133,7 @@ function Records({ table: { columns, rows, problem } }: { table: Schemas['Conten
             problem ? (
               index === 0 && <span className="bad">{problem}</span>
             ) : (
-              <span className={values[index] == null ? 'muted' : 'clip'} title={values[index]}>
+              <span className={values[index] == null ? 'muted' : 'clip'} title={values[index] ?? undefined}>
                 {values[index] ?? 'null'}
               </span>
             ),

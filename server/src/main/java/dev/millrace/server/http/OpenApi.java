@@ -153,9 +153,10 @@ public final class OpenApi {
     private ObjectNode bounded(Wire.Field field, boolean request) {
         ObjectNode schema = schema(field.wire(), request);
         if (field.takesNullValues()) {
-            ArrayNode either = schema.arrayNode().add(schema.get("additionalProperties"));
+            String values = field.wire() instanceof Wire.ListOf ? "items" : "additionalProperties";
+            ArrayNode either = schema.arrayNode().add(schema.get(values));
             either.addObject().put("type", "null");
-            schema.putObject("additionalProperties").set("anyOf", either);
+            schema.putObject(values).set("anyOf", either);
         }
         field.min().ifPresent(min -> schema.put("minimum", min));
         field.max().ifPresent(max -> schema.put("maximum", max));

@@ -94,11 +94,11 @@ sealed interface Wire {
             return new Field(component.getName(), Wire.of(type), wrapped || nullable, component);
         }
 
-        /** Whether it is a map whose values are {@code @Nullable}. */
+        /** Whether it is a map or a list whose values are {@code @Nullable}. */
         boolean takesNullValues() {
-            return wire instanceof MapOf
-                    && component.getAnnotatedType() instanceof AnnotatedParameterizedType map
-                    && Arrays.stream(map.getAnnotatedActualTypeArguments())
+            return (wire instanceof MapOf || wire instanceof ListOf)
+                    && component.getAnnotatedType() instanceof AnnotatedParameterizedType generic
+                    && Arrays.stream(generic.getAnnotatedActualTypeArguments())
                             .anyMatch(argument -> argument.isAnnotationPresent(Nullable.class));
         }
 
