@@ -1,7 +1,9 @@
 package dev.millrace.monitor.status;
 
 import dev.millrace.api.settings.Doc;
+import java.util.Objects;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The work done in some span of time. */
 public record Activity(
@@ -62,6 +64,29 @@ public record Activity(
 
     public static Activity traffic(long in, long inBytes, long out, long outBytes) {
         return new Activity(in, inBytes, out, outBytes, 0, 0, 0, 0, 0, 0, 0, 0);
+    }
+
+    /** A sample compares thousands of these, and a record's own comparison is very slow until it is compiled. */
+    @Override
+    public boolean equals(@Nullable Object object) {
+        return object instanceof Activity other
+                && in == other.in
+                && inBytes == other.inBytes
+                && out == other.out
+                && outBytes == other.outBytes
+                && readBytes == other.readBytes
+                && writtenBytes == other.writtenBytes
+                && tasks == other.tasks
+                && taskNanos == other.taskNanos
+                && delivered == other.delivered
+                && deliveredBytes == other.deliveredBytes
+                && dropped == other.dropped
+                && failed == other.failed;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(in, out, tasks, taskNanos);
     }
 
     private Activity combine(Activity other, LongBinaryOperator operator) {
