@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { LogOut, Play, Server, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { answer, api } from '../api/client';
 import { POLL_MILLIS, useAction } from '../api/queries';
@@ -12,7 +12,6 @@ import { Doc } from '../components/Doc';
 import { Loaded } from '../components/Loaded';
 import { Meter } from '../components/Meter';
 import { Badge, Empty, Notice } from '../components/Notice';
-import { Section } from '../components/Panel';
 import { type Column, Table } from '../components/Table';
 import { useText } from '../i18n';
 import { links } from '../shell/links';
@@ -20,7 +19,10 @@ import { links } from '../shell/links';
 type Node = Schemas['NodeView'];
 type Figures = Schemas['NodeFigures'];
 
+const FIRST_SOURCES = 5;
 const TONES = { up: 'good', draining: 'info', stopped: undefined, lost: 'error', unknown: 'warning' } as const;
+
+const runs = (state: Node['state']) => state === 'up' || state === 'draining';
 
 export function NodesView() {
   const { t } = useText();
@@ -30,7 +32,7 @@ export function NodesView() {
     refetchInterval: POLL_MILLIS,
   });
   return (
-    <div className="page stack cards">
+    <div className="page stack nodes">
       <h1 className="unseen">{t.views.nodes}</h1>
       <Loaded query={query}>
         {({ cluster, outage, nodes }) =>
@@ -39,7 +41,11 @@ export function NodesView() {
               <Doc text={t.noClusterHint} />
             </Empty>
           ) : (
-            <Section title={t.clusterNamed(cluster)}>
+            <>
+              <header>
+                <h2>{t.clusterNamed(cluster)}</h2>
+                <p className="muted">{t.nodesRunning(nodes.filter(({ state }) => runs(state)).length, nodes.length)}</p>
+              </header>
               {outage && (
                 <Notice tone="error">
                   <p>{t.kafkaDown}</p>
@@ -47,7 +53,7 @@ export function NodesView() {
                 </Notice>
               )}
               <Nodes nodes={nodes} />
-            </Section>
+            </>
           )
         }
       </Loaded>
@@ -63,8 +69,26 @@ function Nodes({ nodes }: { nodes: Node[] }) {
     title,
     numeric: true,
     sort: ({ figures }: Node) => (figures ? value(figures) : -1),
-    cell: ({ figures }: Node) => (figures ? cell(figures) : '–'),
+    cell: ({ figures }: Node) => (figures ? cell(figures) : <span className="muted">–</span>),
   });
+  const amount = (title: string, of: (figures: Figures) => Schemas['Amount']) =>
+    figure(
+      title,
+      (figures) => of(figures).bytes,
+      (figures) => (
+        <>
+          <p className={of(figures).count === 0 ? 'muted' : undefined}>{f.short(of(figures).count)}</p>
+          <p className="hint">{f.bytes(of(figures).bytes)}</p>
+        </>
+      ),
+    );
+  const share = (title: string, of: (figures: Figures) => number) =>
+    figure(title, of, (figures) => (
+      <>
+        <p>{f.percent(of(figures))}</p>
+        <Meter share={of(figures)} warnAt={0.8} />
+      </>
+    ));
   const columns: Column<Node>[] = [
     {
       id: 'name',
@@ -85,58 +109,56 @@ function Nodes({ nodes }: { nodes: Node[] }) {
       cell: (node) => <Sources {...node} />,
     },
     { id: 'revision', title: t.flowRevision, numeric: true, cell: ({ revision }) => revision },
-    figure(
-      t.nodeOut,
-      ({ rates }) => rates.outBytes,
-      ({ rates }) => `${f.short(rates.out)} · ${f.bytes(rates.outBytes)}`,
-    ),
-    figure(
-      t.nodeQueued,
-      ({ queued }) => queued.bytes,
-      ({ queued }) => `${f.short(queued.count)} · ${f.bytes(queued.bytes)}`,
-    ),
+    amount(t.nodeIn, ({ rates }) => ({ count: rates.in, bytes: rates.inBytes })),
+    amount(t.nodeOut, ({ rates }) => ({ count: rates.out, bytes: rates.outBytes })),
+    amount(t.nodeQueued, ({ queued }) => queued),
     figure(
       t.nodeFailures,
       ({ failures }) => failures.count,
-      ({ failures }) => f.short(failures.count),
+      ({ failures: { count } }) => <span className={count > 0 ? 'bad strong' : 'muted'}>{f.short(count)}</span>,
     ),
-    figure(
-      t.cpuShare,
-      ({ cpu }) => cpu,
-      ({ cpu }) => f.percent(cpu),
-    ),
-    figure(
-      t.diskShare,
-      ({ disk }) => disk,
-      ({ disk }) => <Meter share={disk} />,
-    ),
+    share(t.cpuShare, ({ cpu }) => cpu),
+    share(t.diskShare, ({ disk }) => disk),
   ];
-  if (may.edit) columns.push({ id: 'actions', title: t.actions, cell: (node) => <Actions {...node} /> });
+  if (may.edit) columns.push({ id: 'actions', title: t.actions, numeric: true, cell: (node) => <Actions {...node} /> });
   return <Table label={t.views.nodes} rows={nodes} rowKey={({ id }) => id} columns={columns} />;
 }
 
 function State({ node: { state, lastSeen, refusal, figures } }: { node: Node }) {
   const { t, f } = useText();
   return (
-    <span className="cause">
+    <div className="cause">
       <Badge tone={TONES[state]}>{t.nodeStates[state]}</Badge>
-      {state !== 'up' && state !== 'draining' && <p className="hint">{t.lastSeen(f.time(lastSeen))}</p>}
+      {!runs(state) && <p className="hint">{t.lastSeen(f.time(lastSeen))}</p>}
       {figures?.left && <p className="hint">{figures.left.join(' ') || t.drained}</p>}
       {refusal && (
         <Notice tone="warning">
           {t.oldFlow} {refusal}
         </Notice>
       )}
-    </span>
+    </div>
   );
 }
 
 function Sources({ sources }: Node) {
-  return sources.map((path) => (
-    <p key={path}>
-      <Link to={links.processor(path, 'status')}>{path}</Link>
-    </p>
-  ));
+  const { t } = useText();
+  const [all, setAll] = useState(false);
+  const shown = all ? sources : sources.slice(0, FIRST_SOURCES);
+  return (
+    <div className="chips">
+      {sources.length === 0 && <span className="muted">{t.none}</span>}
+      {shown.map((path) => (
+        <Link key={path} to={links.processor(path, 'status')}>
+          {path}
+        </Link>
+      ))}
+      {shown.length < sources.length && (
+        <button type="button" onClick={() => setAll(true)}>
+          {t.andMore(sources.length - shown.length)}
+        </button>
+      )}
+    </div>
+  );
 }
 
 function Actions({ id, name, state }: Node) {

@@ -1,6 +1,8 @@
+import { counted } from './counted';
+
 /** The nodes of a cluster. */
 export const cluster = {
-  clusterNamed: (name: string) => `Cluster ${name}`,
+  clusterNamed: (name: string) => `Cluster “${name}”`,
   cpuShare: 'CPU',
   diskShare: 'Disk',
   drain: 'Drain',
@@ -15,6 +17,7 @@ export const cluster = {
   noCluster: 'This node is in no cluster',
   noClusterHint: 'Start nodes with `--cluster BROKERS` to run this flow on several.',
   nodeFailures: 'Failed',
+  nodeIn: 'In per second',
   nodeOut: 'Out per second',
   nodeQueued: 'Queued',
   nodeSources: 'Run-once sources',
@@ -22,6 +25,7 @@ export const cluster = {
   nodeStates: { up: 'Up', draining: 'Draining', stopped: 'Stopped', lost: 'Lost', unknown: 'Unknown' },
   nodesMissing: (count: number) =>
     `These figures leave out ${count === 1 ? 'a node that does' : `${count} nodes that do`} not answer.`,
+  nodesRunning: (running: number, all: number) => `${running} of ${counted(all, 'node')} running`,
   oldFlow: 'It cannot run the latest flow.',
   takeWork: 'Resume',
 };
