@@ -1,16 +1,31 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vitest/config';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { defineConfig, type Plugin } from 'vitest/config';
+
+/** The server sends these in place of the script and the styles. */
+const compressed: Plugin = {
+  name: 'compressed',
+  writeBundle({ dir = '' }, bundle) {
+    for (const name of Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name))) {
+      writeFileSync(join(dir, `${name}.gz`), gzipSync(readFileSync(join(dir, name))));
+    }
+  },
+};
 
 export default defineConfig({
   root: 'src/main',
   // Relative addresses let a proxy serve the canvas under any path prefix.
   base: './',
-  plugins: [react()],
+  plugins: [react(), compressed],
   build: {
     outDir: '../../target/canvas',
     emptyOutDir: true,
     reportCompressedSize: false,
     // One script, since a part that failed to load while the node was away would stay missing until a reload.
+    // What is imported dynamically is in it too, but does not run until then.
+    rolldownOptions: { output: { codeSplitting: false } },
     chunkSizeWarningLimit: 1400,
     license: { fileName: 'licenses.txt' },
   },

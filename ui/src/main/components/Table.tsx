@@ -24,9 +24,10 @@ interface Props<Row> {
 }
 
 const PAGE = 100;
-const collator = new Intl.Collator(undefined, { numeric: true });
+let collator: Intl.Collator | undefined;
 
 function compare(a: string | number, b: string | number) {
+  collator ??= new Intl.Collator(undefined, { numeric: true });
   return typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(String(a), String(b));
 }
 

@@ -11,6 +11,7 @@ export function store<T>(initial: T) {
   };
   return {
     get,
+    subscribe,
     set: (next: T) => {
       value = next;
       listeners.forEach((listener) => listener());

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { lazy, Suspense } from 'react';
 import type { Flow } from '../api/types';
 import { Button } from '../components/Button';
 import { Notice } from '../components/Notice';
@@ -11,7 +12,8 @@ import { useText } from '../i18n';
 import { saveText } from './changes';
 import { useDraft } from './drafts';
 import { problemsOf, useCheck } from './useCheck';
-import { YamlEditor } from './YamlEditor';
+
+const YamlEditor = lazy(async () => ({ default: (await import('./YamlEditor')).YamlEditor }));
 
 export function YamlPanel({ flow, at, onClose }: { flow: Flow; at: string[]; onClose: () => void }) {
   const { t } = useText();
@@ -35,14 +37,16 @@ export function YamlPanel({ flow, at, onClose }: { flow: Flow; at: string[]; onC
   return (
     <Panel wide title="YAML" subtitle={<span className="clip">{flow.file}</span>} onClose={onClose}>
       {/* The lines of a Flume or NiFi file's problems are not those of its translation. */}
-      <YamlEditor
-        label="YAML"
-        firstLine={lineOf(flow.text, at)}
-        text={draft?.text ?? flow.text}
-        readOnly={!editable}
-        problems={flow.editable ? problems : []}
-        onChange={type}
-      />
+      <Suspense fallback={<div className="editor" />}>
+        <YamlEditor
+          label="YAML"
+          firstLine={lineOf(flow.text, at)}
+          text={draft?.text ?? flow.text}
+          readOnly={!editable}
+          problems={flow.editable ? problems : []}
+          onChange={type}
+        />
+      </Suspense>
       {(problems.length > 0 || saving.error) && (
         <div className="form-problems stack" tabIndex={0}>
           {saving.error && !refused && <Notice tone="error">{saving.error.message}</Notice>}

@@ -3,7 +3,6 @@ import {
   Controls,
   type Edge,
   MarkerType,
-  MiniMap,
   type Node,
   Position,
   ReactFlow,
@@ -13,6 +12,7 @@ import {
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { useText } from '../i18n';
 import type { Box, Direction, Point } from './layout';
+import { Overview } from './Overview';
 import { frame, type Size } from './viewport';
 
 const LARGE = 40;
@@ -99,7 +99,7 @@ export function Graph<N extends Node, E extends Edge>({
         >
           <Background gap={20} />
           <Controls showInteractive={false} onZoomIn={() => setPanned(true)} onZoomOut={() => setPanned(true)} />
-          {boxes.length > LARGE && <MiniMap pannable zoomable />}
+          {boxes.length > LARGE && <Overview boxes={boxes} screen={screen} onMove={() => setPanned(true)} />}
           <Camera {...{ boxes, focus, shape, screen, panned }} />
           {children}
         </ReactFlow>

@@ -40,13 +40,48 @@ function parts(boxes: Box[], links: Link[]) {
   return [...new Set(partOf.values())];
 }
 
-function arrange(boxes: Box[], links: Link[], direction: Direction) {
+/** A part without its names: the sizes of its boxes, and its links as indexes of those. */
+interface Shape {
+  sizes: Omit<Box, 'id'>[];
+  links: [source: number, target: number][];
+}
+
+function shapeOf(boxes: Box[], links: Link[]): Shape {
+  const indexOf = new Map(boxes.map(({ id }, index) => [id, index]));
+  return {
+    sizes: boxes.map(({ width, height }) => ({ width, height })),
+    links: links.map(({ source, target }) => [indexOf.get(source) ?? 0, indexOf.get(target) ?? 0]),
+  };
+}
+
+/** The centres of the boxes if they form one chain, which needs no search for a good order. */
+function inLine({ sizes, links }: Shape, direction: Direction) {
+  const next = new Map(links);
+  const fed = new Set(next.values());
+  if (links.length !== sizes.length - 1 || fed.size !== links.length) return undefined;
+  const centres = sizes.map((size) => ({ ...size, x: 0, y: 0 }));
+  const [axis, length] = direction === 'LR' ? (['x', 'width'] as const) : (['y', 'height'] as const);
+  let [index, start] = [sizes.findIndex((_, index) => !fed.has(index)), 0];
+  for (let centre = centres[index]; centre; centre = centres[index]) {
+    centre[axis] = start + centre[length] / 2;
+    start += centre[length] + GAPS[direction];
+    index = next.get(index) ?? -1;
+  }
+  return centres;
+}
+
+function inRanks({ sizes, links }: Shape, direction: Direction) {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: direction, ranksep: GAPS[direction], nodesep: 40 });
-  const centres = boxes.map((box) => ({ ...box, x: 0, y: 0 }));
-  centres.forEach((centre) => graph.setNode(centre.id, centre));
-  links.forEach((link) => graph.setEdge(link.source, link.target, {}));
+  const centres = sizes.map((size) => ({ ...size, x: 0, y: 0 }));
+  centres.forEach((centre, index) => graph.setNode(`n${index}`, centre));
+  links.forEach(([source, target]) => graph.setEdge(`n${source}`, `n${target}`, {}));
   dagre.layout(graph);
+  return centres;
+}
+
+function arrange(shape: Shape, direction: Direction) {
+  const centres = inLine(shape, direction) ?? inRanks(shape, direction);
   const left = Math.min(...centres.map((box) => box.x - box.width / 2));
   const top = Math.min(...centres.map((box) => box.y - box.height / 2));
   const placed = centres.map((box) => ({ ...box, x: box.x - box.width / 2 - left, y: box.y - box.height / 2 - top }));
@@ -59,14 +94,24 @@ function arrange(boxes: Box[], links: Link[], direction: Direction) {
 
 /** The top left corner of every box. Parts go below each other, in columns that give the whole a screen's shape. */
 export function layOut(boxes: Box[], links: Link[], direction: Direction): Map<string, Point> {
-  const arranged = parts(boxes, links).map((part) => arrange(part.boxes, part.links, direction));
+  // A large flow tends to repeat a few shapes, so each is arranged once.
+  const known = new Map<string, ReturnType<typeof arrange>>();
+  const arranged = parts(boxes, links).map((part) => {
+    const shape = shapeOf(part.boxes, part.links);
+    const key = JSON.stringify(shape);
+    const arrangement = known.get(key) ?? arrange(shape, direction);
+    known.set(key, arrangement);
+    return { ...arrangement, ids: part.boxes.map(({ id }) => id) };
+  });
   const area = arranged.reduce((sum, part) => sum + part.width * part.height, 0);
   const columnHeight = Math.max(640, Math.sqrt(area / SCREEN_SHAPE));
   const points = new Map<string, Point>();
   let [x, y, columnWidth] = [0, 0, 0];
   for (const part of arranged) {
     if (y > 0 && y + part.height > columnHeight) [x, y, columnWidth] = [x + columnWidth, 0, 0];
-    part.placed.forEach((box) => points.set(box.id, { x: Math.round(x + box.x), y: Math.round(y + box.y) }));
+    part.placed.forEach((box, index) =>
+      points.set(part.ids[index] ?? '', { x: Math.round(x + box.x), y: Math.round(y + box.y) }),
+    );
     y += part.height;
     columnWidth = Math.max(columnWidth, part.width);
   }

@@ -9,13 +9,16 @@ export interface Size {
   height: number;
 }
 
+/** Where the boxes begin along one axis, and how far they reach from there. */
+export function extentOf(boxes: (Point & Size)[], start: 'x' | 'y', size: keyof Size) {
+  const least = Math.min(...boxes.map((box) => box[start]));
+  return { least, length: Math.max(...boxes.map((box) => box[start] + box[size])) - least };
+}
+
 /** Shows all the boxes if they stay legible. A larger graph is shown from its top left, or around the box in focus. */
 export function frame(boxes: (Box & Point)[], screen: Size, focus?: string) {
   if (boxes.length === 0) return { x: 0, y: 0, zoom: 1 };
-  const extent = (start: 'x' | 'y', size: keyof Size) => {
-    const least = Math.min(...boxes.map((box) => box[start]));
-    return { least, length: Math.max(...boxes.map((box) => box[start] + box[size])) - least };
-  };
+  const extent = (start: 'x' | 'y', size: keyof Size) => extentOf(boxes, start, size);
   const room = (size: keyof Size) => screen[size] - 2 * PADDING;
   const fitting = Math.min(room('width') / extent('x', 'width').length, room('height') / extent('y', 'height').length);
   const zoom = Math.min(Math.max(fitting, LEGIBLE), LARGEST);

@@ -47,9 +47,9 @@ export function TopBar() {
 
 function Tab({ path, name, listed, badge }: View) {
   const { t, f } = useText();
-  const status = useStatus((all) => all);
-  const count = (status && badge?.count(status)) ?? 0;
-  if (listed?.(status) === false) return null;
+  const count = useStatus((status) => badge?.count(status)) ?? 0;
+  const shown = useStatus((status) => listed?.(status)) ?? !listed;
+  if (!shown) return null;
   return (
     <NavLink to={path}>
       {t.views[name]}

@@ -19,7 +19,7 @@ export interface View {
   /** The least role, if a viewer's is not enough. */
   role?: 'operator' | 'admin';
   /** Whether the top bar has a tab for it, which may depend on the node. */
-  listed?: (status: Status | undefined) => boolean;
+  listed?: (status: Status) => boolean;
   /** A number on its tab, for what needs a look. */
   badge?: { tone: Tone; count: (status: Status) => number };
 }
@@ -48,7 +48,7 @@ export const VIEWS: View[] = [
     path: '/nodes',
     name: 'nodes',
     Page: NodesView,
-    listed: (status) => status?.nodes !== undefined,
+    listed: (status) => status.nodes !== undefined,
     badge: { tone: 'error', count: ({ nodes }) => nodes?.missing ?? 0 },
   },
   { path: '/history', name: 'history', Page: HistoryView },

@@ -30,6 +30,24 @@ test('data runs from left to right, and nothing overlaps, even with cycles', () 
   expect(overlapping(figures)).toEqual([]);
 });
 
+test('a chain is one straight line, in whatever order it is written', () => {
+  const { figures } = sceneOf(flowOf(['c>d', 'a>b', 'b>c']), '');
+  const inOrder = figures.toSorted((one, other) => one.x - other.x);
+  expect(inOrder.map(({ figure, x, y }) => [figure.name, x, y])).toEqual([
+    ['a', 0, 0],
+    ['b', 292, 0],
+    ['c', 584, 0],
+    ['d', 876, 0],
+  ]);
+});
+
+test('parts of the same shape each get a place, and a fork is not taken for a join', () => {
+  const { figures, wires } = sceneOf(flowOf(['a>b', 'a>c', 'd>e', 'd>f', 'g>h', 'i>h']), '');
+  const x = (id: string) => figures.find((one) => one.id === id)?.x ?? NaN;
+  expect(wires.map(({ source, target }) => x(target) - x(source))).toEqual(Array(6).fill(292));
+  expect(overlapping(figures)).toEqual([]);
+});
+
 test('a moved node stays, and the others make room', () => {
   const { figures } = sceneOf(flowOf(['a>b'], {}, { b: { x: 10, y: 10 } }), '');
   expect(figures[1]).toMatchObject({ x: 10, y: 10 });

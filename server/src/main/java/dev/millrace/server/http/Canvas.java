@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.QuotedQualityCSV;
 
 /** Serves the canvas's files from the class path, under a policy that lets its page reach only this server. */
 public final class Canvas {
@@ -16,6 +19,14 @@ public final class Canvas {
     /** The YAML editor writes style elements. */
     private static final String POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:;"
             + " font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+    /**
+     * What every view begins by asking for. The node prepares the answers while the browser loads the script. Someone
+     * who has yet to log in is not given this, as the browser would keep the refusals for after the login.
+     */
+    private static final String FIRST_REQUESTS = Stream.of("/status", "/flow", "/session")
+            .map(route -> "<." + Route.API + route + ">; rel=preload; as=fetch; crossorigin")
+            .collect(Collectors.joining(", "));
 
     private static final String MISSING = """
             <!doctype html>
@@ -45,26 +56,44 @@ public final class Canvas {
     }
 
     /** Returns false if the canvas has no such file. */
-    boolean serve(String path, Context http) throws IOException {
+    boolean serve(String path, Context http, Caller caller) throws IOException {
         String file = path.equals("/") ? INDEX : path;
         if (!FILE.matcher(file).matches()) {
             return false;
         }
-        try (InputStream in = resources.getResourceAsStream(ROOT + file)) {
-            if (in != null) {
-                http.result(in.readAllBytes());
-            } else if (file.equals(INDEX)) {
-                http.result(MISSING);
-            } else {
+        // The build compresses the large files, which would otherwise cost the node that work at every visit.
+        if (takesGzip(http) && send(file + ".gz", http)) {
+            http.header("Content-Encoding", "gzip");
+        } else if (!send(file, http)) {
+            if (!file.equals(INDEX)) {
                 return false;
             }
+            http.result(MISSING);
+        } else if (file.equals(INDEX) && caller.role().includes(Role.VIEWER)) {
+            http.header("Link", FIRST_REQUESTS);
         }
         String extension = file.substring(file.lastIndexOf('.') + 1);
         http.contentType(
                 Objects.requireNonNullElse(ContentType.mimeTypeByExtension(extension), ContentType.OCTET_STREAM));
         http.header("Content-Security-Policy", POLICY);
+        http.header("Vary", "Accept-Encoding");
         // An asset's name holds a hash of its content.
-        http.header("Cache-Control", file.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache");
+        http.header("Cache-Control", file.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-store");
         return true;
+    }
+
+    private boolean send(String file, Context http) throws IOException {
+        try (InputStream in = resources.getResourceAsStream(ROOT + file)) {
+            if (in != null) {
+                http.result(in.readAllBytes());
+            }
+            return in != null;
+        }
+    }
+
+    private static boolean takesGzip(Context http) {
+        QuotedQualityCSV codings = new QuotedQualityCSV();
+        codings.addValue(Objects.requireNonNullElse(http.header("Accept-Encoding"), ""));
+        return codings.getValues().contains("gzip");
     }
 }

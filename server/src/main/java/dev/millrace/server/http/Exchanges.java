@@ -23,7 +23,7 @@ final class Exchanges {
 
     /** Answers a request that is for no route. */
     interface Page {
-        void serve(Context http) throws IOException;
+        void serve(Context http, Caller caller) throws IOException;
     }
 
     Exchanges(Gate gate, Log log) {
@@ -50,8 +50,7 @@ final class Exchanges {
     void serveOpenly(Context http, Page page) throws IOException {
         protect(http);
         try {
-            gate.admit(http, Role.ANYONE);
-            page.serve(http);
+            page.serve(http, gate.admit(http, Role.ANYONE));
         } catch (IOException | RuntimeException e) {
             fail(e, http);
         }

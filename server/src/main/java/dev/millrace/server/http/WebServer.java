@@ -101,7 +101,7 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private void serveOther(Context http) throws IOException {
+    private void serveOther(Context http, Caller caller) throws IOException {
         String prefix = gate.prefix();
         String path = http.path().startsWith(prefix + "/") ? http.path().substring(prefix.length()) : http.path();
         String method = http.method().name();
@@ -111,7 +111,7 @@ public final class WebServer implements AutoCloseable {
                 http.redirect(prefix + "/");
                 return;
             }
-            if (canvas.serve(path, http)) {
+            if (canvas.serve(path, http, caller)) {
                 return;
             }
         }

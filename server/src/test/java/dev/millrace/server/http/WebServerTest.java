@@ -37,6 +37,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 final class WebServerTest {
     private static final List<String> LOG = new CopyOnWriteArrayList<>();
 
+    /** Long enough that the server would compress it a second time. */
+    private static final String PACKED = "packed".repeat(1000);
+
     private static WebServer server;
     private static Client root;
     private static Client api;
@@ -84,6 +87,7 @@ final class WebServerTest {
     static void start(@TempDir Path classes) throws IOException {
         Path canvas = classes.resolve("dev/millrace/ui/static");
         Files.writeString(Files.createDirectories(canvas.resolve("assets")).resolve("app-1.js"), "start()");
+        Files.writeString(canvas.resolve("assets/app-1.js.gz"), PACKED);
         Files.writeString(canvas.resolve("index.html"), "<title>Canvas</title>");
         List<Route<?, ?>> routes = List.of(
                 Route.get("/orders", Role.VIEWER, "Echoes.", Order.class, Order.class, (order, call) -> order),
@@ -225,6 +229,25 @@ final class WebServerTest {
         }
         assertThat(root.get("/mill").header("Location")).isEqualTo("/mill/");
         assertThat(api.get("/openapi.json").ok().at("/servers/0/url").asText()).isEqualTo("/mill/api/v1");
+    }
+
+    @Test
+    void sendsTheCompressedFormOfAnAssetToThoseWhoTakeIt() {
+        Client.Reply packed =
+                root.with("Accept-Encoding", "deflate, gzip;q=0.5").get("/assets/app-1.js");
+        assertThat(packed.text()).isEqualTo(PACKED);
+        assertThat(packed.header("Content-Encoding")).isEqualTo("gzip");
+        assertThat(packed.header("Content-Type")).contains("javascript");
+        assertThat(packed.header("Vary")).isEqualTo("Accept-Encoding");
+        for (Client plain : List.of(root, root.with("Accept-Encoding", "gzip;q=0"))) {
+            assertThat(plain.get("/assets/app-1.js").text()).isEqualTo("start()");
+        }
+    }
+
+    @Test
+    void namesTheFirstRequestsOnlyToThoseWhoMayMakeThem() {
+        assertThat(root.with("Role", "VIEWER").get("/mill/").header("Link")).contains("<./api/v1/flow>; rel=preload");
+        assertThat(root.with("Role", "ANYONE").get("/mill/").header("Link")).isEmpty();
     }
 
     @Test
