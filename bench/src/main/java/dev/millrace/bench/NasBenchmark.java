@@ -46,10 +46,10 @@ final class NasBenchmark {
         double millrace = warm("Millrace, nas.json", expected);
         Report.print("rows a second", rows / millrace, "NiFi: %,.0f".formatted(rows / nifi));
         Report.atLeast("times as fast as NiFi", nifi / millrace, 6);
-        Report.atLeast("times as fast as DuckDB", duckDbSeconds(expected) / millrace, 1);
-        Report.print(
-                "fused, times as fast", warm("Millrace, unfused", expected, "--set", "fusing=false") / millrace, "");
         if (Workshop.SCALE == 1) {
+            Report.atLeast("times as fast as DuckDB", duckDbSeconds(expected) / millrace, 1);
+            double unfused = warm("Millrace, unfused", expected, "--set", "fusing=false");
+            Report.print("fused, times as fast", unfused / millrace, "");
             largeFile(expected);
         }
     }

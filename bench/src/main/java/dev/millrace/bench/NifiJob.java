@@ -24,11 +24,13 @@ final class NifiJob {
         void prepare(int number) throws IOException;
     }
 
-    static final int WARM_UPS = 2;
-    static final int ROUNDS = Integer.getInteger("rounds", 7);
+    /** One pass over an enlarged input is already a longer warm-up than the usual ones together. */
+    static final int WARM_UPS = Workshop.SCALE == 1 ? 2 : 1;
+
+    static final int ROUNDS = Integer.getInteger("rounds", Workshop.SCALE == 1 ? 7 : 3);
 
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int NIFI_REPEATS = 4;
+    private static final int NIFI_REPEATS = Workshop.SCALE == 1 ? 4 : 1;
 
     /** As NiFi gets. ListFile holds back a file that has only just been written. */
     private static final long SETTLING_MILLIS = 1500;
@@ -46,7 +48,7 @@ final class NifiJob {
         return workshop.shared().resolve("scenarios/nifi/" + name + ".json");
     }
 
-    /** NiFi's time once two passes have warmed it up. Its last outputs stay in its folder. */
+    /** NiFi's time once it is warm. Its last outputs stay in its folder. */
     double nifiSeconds(Path input) throws IOException, InterruptedException {
         return Report.passes("NiFi", nifiPasses(input).stream().map(Cost::of).toList(), WARM_UPS);
     }

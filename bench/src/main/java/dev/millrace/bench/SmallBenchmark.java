@@ -11,7 +11,7 @@ import java.util.Map;
 final class SmallBenchmark {
     private static final long COUNT = 200_000L * Workshop.SCALE;
     private static final String SOURCE = "GenerateFlowFile";
-    private static final int WARM_UPS = 4;
+    private static final int WARM_UPS = Workshop.SCALE == 1 ? 4 : 1;
     private static final Duration MAKING = Duration.ofSeconds(2L * Workshop.SCALE);
     private static final Duration POLL = Duration.ofMillis(10);
 
