@@ -30,6 +30,8 @@ final class Adoption {
     static final String WHILE_RUNNING = "\nWhile the flow runs, stop the processor instead, then clear its state and"
             + " empty its queues, on the canvas or through the API.";
 
+    static final String AT_START = "\nIf this is another flow, give it a folder of its own with --data.";
+
     private static final String TYPE = "type";
 
     private final Repository repository;

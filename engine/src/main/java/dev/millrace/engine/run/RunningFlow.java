@@ -61,7 +61,7 @@ public final class RunningFlow {
             Function<String, Tally> totals) {
         RunningFlow flow;
         try {
-            Adoption.adopt(repository, setup.plan(), environment, "");
+            Adoption.adopt(repository, setup.plan(), environment, Adoption.AT_START);
             flow = new RunningFlow(setup.plan(), storage, repository, environment, totals);
         } catch (RuntimeException e) {
             repository.close();
