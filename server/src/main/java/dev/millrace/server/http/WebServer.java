@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -17,17 +18,20 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** Serves routes, their OpenAPI document and the canvas on one port. */
 public final class WebServer implements AutoCloseable {
     private static final int MOST_THREADS = 64;
     private static final int FEWEST_THREADS = 4;
+    private static final int LAST_ANSWERS_SECONDS = 3;
 
     private final Gate gate;
     private final List<Route<?, ?>> routes;
     private final Exchanges exchanges;
     private final Canvas canvas;
+    private final GracefulHandler inProgress = new GracefulHandler();
     private final Javalin javalin;
 
     private WebServer(Port port, Gate gate, List<Route<?, ?>> given, ClassLoader resources, Log log) {
@@ -42,6 +46,7 @@ public final class WebServer implements AutoCloseable {
             threads.setName("millrace-web");
             threads.setDaemon(true);
             config.jetty.threadPool = threads;
+            config.jetty.modifyServer(server -> server.insertHandler(inProgress));
             config.jetty.addConnector((server, http) -> connector(server, http, port));
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
@@ -62,8 +67,14 @@ public final class WebServer implements AutoCloseable {
         return List.copyOf(routes);
     }
 
+    /** Gives the requests in progress a moment, since one of them may be the request to stop. */
     @Override
     public void close() {
+        inProgress
+                .shutdown()
+                .copy()
+                .completeOnTimeout(null, LAST_ANSWERS_SECONDS, TimeUnit.SECONDS)
+                .join();
         javalin.stop();
     }
 

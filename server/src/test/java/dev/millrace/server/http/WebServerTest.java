@@ -3,6 +3,7 @@ package dev.millrace.server.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.api.settings.Default;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -128,6 +130,25 @@ final class WebServerTest {
     @AfterAll
     static void stop() {
         server.close();
+    }
+
+    @Test
+    void answersTheRequestThatStopsIt() throws IOException {
+        Port port = Port.take("127.0.0.1", 0);
+        Client client = Client.ofApi(new Client(port.address(new Roles()), Map.of()).base());
+        CompletableFuture<Void> asked = new CompletableFuture<>();
+        Route<?, ?> ping = Route.get("/ping", Role.VIEWER, "Answers.", None.class, None.class, (none, call) -> none);
+        Route<?, ?> stop = Route.get("/stop", Role.ADMIN, "Stops.", None.class, Part.class, (none, call) -> {
+            asked.complete(null);
+            await().pollDelay(Duration.ZERO).until(() -> client.get("/ping").status() == 503);
+            return new Part(1);
+        });
+        WebServer own = WebServer.start(
+                port, new Roles(), List.of(ping, stop), getClass().getClassLoader(), new RecordedLog("web", LOG));
+        CompletableFuture<Void> closed = asked.thenRunAsync(own::close);
+
+        assertThat(client.get("/stop").status()).isEqualTo(200);
+        closed.join();
     }
 
     @Test
