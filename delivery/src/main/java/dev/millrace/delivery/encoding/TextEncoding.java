@@ -85,7 +85,7 @@ public record TextEncoding(Style style, Optional<Codec> codec) implements Encodi
         }
     }
 
-    /** Flume prints a HashMap that it filled one entry at a time, and this gives the same order. */
+    /** Flume prints a HashMap that it filled one entry at a time, and this gives that order, but for collisions. */
     private static byte[] header(Map<String, String> attributes) {
         Map<String, String> headers = new HashMap<>();
         attributes.forEach(headers::put);

@@ -203,6 +203,13 @@ public final class DurableQueue {
         return isWindowUnder(1);
     }
 
+    private void narrowIfEmpty() {
+        if (widened && window.isEmpty()) {
+            widened = false;
+            wideWindows.release();
+        }
+    }
+
     void restore(long storedCount, long storedBytes, long lastSequence) {
         count = storedCount;
         bytes = storedBytes;
@@ -238,6 +245,7 @@ public final class DurableQueue {
     void removed(Entry entry, long commit) {
         resize(-1, -entry.item().content().size());
         lastRemoval = commit;
+        narrowIfEmpty();
     }
 
     long lastRemoval() {
@@ -255,10 +263,7 @@ public final class DurableQueue {
     /** The first entry that can be had now. */
     @Nullable
     Entry peek() {
-        if (widened && window.isEmpty()) {
-            widened = false;
-            wideWindows.release();
-        }
+        narrowIfEmpty();
         if (loaded < lastDurable && (window.isEmpty() || (isOrdered() && isWindowUnder(2)))) {
             windowBytes = window.isEmpty() ? 0 : windowBytes;
             long before = loaded;
