@@ -65,6 +65,21 @@ public final class Clients implements AutoCloseable {
         return new KafkaProducer<>(configuration, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
+    /** One for small transactions, which Kafka soon ends if it is lost in one. The id is given in full. */
+    Producer<byte[], byte[]> briefProducer(String purpose, String id) {
+        return producer(
+                purpose,
+                Map.of(
+                        "transactional.id",
+                        id,
+                        "transaction.timeout.ms",
+                        (int) PATIENCE.toMillis(),
+                        "retry.backoff.ms",
+                        20,
+                        "compression.type",
+                        "gzip"));
+    }
+
     /** It reads only what is committed, from the earliest record, and commits nothing by itself. */
     public Consumer<byte[], byte[]> consumer(String purpose, Map<String, ?> overrides) {
         Map<String, Object> configuration = configuration(

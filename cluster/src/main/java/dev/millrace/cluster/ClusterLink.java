@@ -6,10 +6,12 @@ import dev.millrace.engine.storage.RefusedException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,13 @@ public final class ClusterLink implements AutoCloseable {
     /** The table of that name, which is read from the first call on. */
     public Table table(String suffix) {
         return tables.computeIfAbsent(suffix, name -> new Table(this, name));
+    }
+
+    /** Where the tables are that have been asked for. It creates those that are missing. */
+    public List<TopicPartition> tablePartitions() {
+        return tables.keySet().stream()
+                .map(suffix -> new TopicPartition(topics.ensure(TopicSpec.compacted(suffix)), 0))
+                .toList();
     }
 
     /** The one that the node shares for small writes outside transactions. Callers must not close it. */

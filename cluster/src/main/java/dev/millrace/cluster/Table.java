@@ -65,6 +65,10 @@ public final class Table implements AutoCloseable {
         return link.clients().name(spec.suffix());
     }
 
+    public TopicPartition partition() {
+        return new TopicPartition(topic(), 0);
+    }
+
     /** The value as far as this node has read. Callers must not change it. */
     public Optional<byte[]> get(String key) {
         return Optional.ofNullable(values.get(key));
@@ -89,7 +93,7 @@ public final class Table implements AutoCloseable {
         long deadline = System.nanoTime() + patience.toNanos();
         try {
             awaitPosition(0, deadline);
-            TopicPartition partition = new TopicPartition(topic(), 0);
+            TopicPartition partition = partition();
             long end = Clients.await(link.clients()
                             .admin()
                             .listOffsets(
@@ -147,20 +151,9 @@ public final class Table implements AutoCloseable {
     }
 
     private void attempt(Function<Table, Map<String, Optional<byte[]>>> change) {
-        Producer<byte[], byte[]> producer = link.clients()
-                .producer(
-                        spec.suffix(),
-                        Map.of(
-                                "transactional.id",
-                                topic(),
-                                "transaction.timeout.ms",
-                                (int) Clients.PATIENCE.toMillis(),
-                                "retry.backoff.ms",
-                                20,
-                                "compression.type",
-                                "gzip"));
+        Producer<byte[], byte[]> producer = link.clients().briefProducer(spec.suffix(), topic());
         try {
-            producer.initTransactions();
+            new Mender(link, producer, topic()).take(List.of(partition()), Optional.empty());
             catchUp(Clients.PATIENCE);
             Map<String, Optional<byte[]>> changes = change.apply(this);
             if (!changes.isEmpty()) {
@@ -187,7 +180,7 @@ public final class Table implements AutoCloseable {
 
     private void apply(List<ConsumerRecord<byte[], byte[]>> records, long reached) {
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            if (record.key() != null) {
+            if (record.key() != null && !Mender.isBlank(record)) {
                 String key = new String(record.key(), UTF_8);
                 values.compute(key, (same, old) -> record.value());
                 listeners.forEach(listener -> listener.accept(key));

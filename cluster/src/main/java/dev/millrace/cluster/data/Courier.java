@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.api.UnavailableException;
 import dev.millrace.cluster.Clients;
 import dev.millrace.cluster.ClusterLink;
+import dev.millrace.cluster.Mender;
+import dev.millrace.cluster.TopicSpec;
 import dev.millrace.engine.cluster.Crossing;
 import dev.millrace.engine.cluster.Parcel;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +53,15 @@ final class Courier implements AutoCloseable {
 
     private record Addressed(Route route, int partition, Parcel parcel, Optional<Manifest> manifest) {}
 
-    Courier(ClusterLink link, Routes routes, String id, boolean compress) {
+    /**
+     * What the transactions of an id write to, beside the table of sources.
+     *
+     * @param crossings by name
+     * @param group whose offsets they commit
+     */
+    record Reach(List<String> crossings, Optional<String> group) {}
+
+    Courier(ClusterLink link, Routes routes, String id, boolean compress, Reach reach) {
         this.link = link;
         this.routes = routes;
         Map<String, Object> settings = new HashMap<>(Map.of(
@@ -71,7 +82,12 @@ final class Courier implements AutoCloseable {
         }
         this.producer = link.clients().producer(id.replaceAll("[^\\w.-]", "-"), settings);
         try {
-            producer.initTransactions();
+            routes.awaitSurvey();
+            String sources = link.topics().ensure(TopicSpec.compacted(SourceLease.TABLE));
+            List<TopicPartition> partitions = new ArrayList<>(List.of(new TopicPartition(sources, 0)));
+            reach.crossings()
+                    .forEach(name -> routes.named(name).ifPresent(route -> partitions.addAll(route.withChunks())));
+            new Mender(link, producer, link.clients().name(id)).take(partitions, reach.group());
         } catch (RuntimeException e) {
             close();
             throw e;

@@ -32,11 +32,7 @@ final class Fencer extends Loop {
     @Override
     Duration round() {
         Placement placement = group.placement();
-        boolean first = placement.members().keySet().stream()
-                .findFirst()
-                .filter(link.node().id()::equals)
-                .isPresent();
-        if (first && group.isConfirmed() && (!placement.equals(examined) || hasPassed(INTERVAL, examinedAt))) {
+        if (group.isFirst() && (!placement.equals(examined) || hasPassed(INTERVAL, examinedAt))) {
             fence(placement);
             examined = placement;
             examinedAt = System.nanoTime();

@@ -78,6 +78,11 @@ final class Group extends Loop {
         return !hasPassed(timeout, confirmedAt);
     }
 
+    /** Whether this is the member that does what one must do for all. */
+    boolean isFirst() {
+        return isConfirmed() && placement.members().keySet().stream().limit(1).anyMatch(self::equals);
+    }
+
     Optional<Object> term(String source) {
         return Optional.ofNullable(terms.get(source));
     }

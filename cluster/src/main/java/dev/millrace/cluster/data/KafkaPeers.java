@@ -26,6 +26,7 @@ final class KafkaPeers implements Peers {
     private final ClusterLink link;
     private final Host host;
     private final Fencer fencer;
+    private final Lookout lookout;
     private final String self;
 
     KafkaPeers(ClusterLink link, Host host) {
@@ -35,11 +36,12 @@ final class KafkaPeers implements Peers {
         this.routes = new Routes(link, host, this::group);
         this.group = new Group(link, host, routes);
         this.fencer = new Fencer(link, group);
+        this.lookout = new Lookout(link, group, routes);
     }
 
     void start() {
         link.table(SourceLease.TABLE);
-        List.of(routes, group, fencer).forEach(Loop::start);
+        List.of(routes, group, fencer, lookout).forEach(Loop::start);
     }
 
     @Override
@@ -65,16 +67,13 @@ final class KafkaPeers implements Peers {
     @Override
     public Lease acquire(String source, List<Crossing> crossings) {
         Optional<Object> term = group.term(source);
-        boolean compress = crossings.stream()
-                .flatMap(crossing -> crossing.balance().stream())
-                .anyMatch(Balance::compress);
         // Had the source moved before the fencing, its new owner would now be shut out by a node that has no right.
-        return lease(source, compress, group::confirm, () -> term.isPresent() && term.equals(group.term(source)));
+        return lease(source, crossings, group::confirm, () -> term.isPresent() && term.equals(group.term(source)));
     }
 
     @Override
     public Lease seize(String source) {
-        return lease(source, false, () -> {}, () -> true);
+        return lease(source, List.of(), () -> {}, () -> true);
     }
 
     @Override
@@ -93,6 +92,15 @@ final class KafkaPeers implements Peers {
             return new QueueSender(link, routes, crossing, token);
         } catch (KafkaException e) {
             throw link.clients().unavailable("send over " + crossing.name(), e);
+        }
+    }
+
+    @Override
+    public Optional<Sender.Mark> lastMark(String crossing, String token) {
+        try {
+            return QueueSender.lastMark(link, routes, crossing, token);
+        } catch (KafkaException e) {
+            throw link.clients().unavailable("find out what was sent over " + crossing, e);
         }
     }
 
@@ -142,6 +150,7 @@ final class KafkaPeers implements Peers {
     @Override
     public void close() {
         fencer.interrupt();
+        lookout.interrupt();
         routes.close();
         if (group.isConfirmed()) {
             group.stop();
@@ -155,9 +164,14 @@ final class KafkaPeers implements Peers {
         return group;
     }
 
-    private Lease lease(String source, boolean compress, Runnable confirm, BooleanSupplier held) {
+    private Lease lease(String source, List<Crossing> crossings, Runnable confirm, BooleanSupplier held) {
+        boolean compress = crossings.stream()
+                .flatMap(crossing -> crossing.balance().stream())
+                .anyMatch(Balance::compress);
+        Courier.Reach reach =
+                new Courier.Reach(crossings.stream().map(Crossing::name).toList(), Optional.empty());
         try {
-            Courier courier = new Courier(link, routes, SourceLease.ID + source, compress);
+            Courier courier = new Courier(link, routes, SourceLease.ID + source, compress, reach);
             try {
                 confirm.run();
                 return new SourceLease(link, courier, source, held);

@@ -27,25 +27,24 @@ final class QueueSender implements Sender {
     private final Courier courier;
 
     QueueSender(ClusterLink link, Routes routes, Crossing crossing, String token) {
-        String suffix = Route.suffixOf(crossing);
         this.link = link;
         this.crossing = crossing;
-        this.group = link.clients().name("sent." + token);
-        this.place = new TopicPartition(link.clients().name(suffix), 0);
+        this.group = groupOf(link, token);
+        this.place = placeOf(link, crossing.name());
         boolean compress = crossing.balance().orElseThrow().compress();
-        this.courier = new Courier(link, routes, ID + link.node().id() + "." + suffix, compress);
+        this.courier = courier(link, routes, crossing.name(), token, compress);
+    }
+
+    /** Ends the transaction that a sender may have left open, and reads the mark. */
+    static Optional<Mark> lastMark(ClusterLink link, Routes routes, String crossing, String token) {
+        courier(link, routes, crossing, token, false).close();
+        return read(link, groupOf(link, token), placeOf(link, crossing));
     }
 
     @Override
     public Optional<Mark> lastMark() {
         try {
-            ListConsumerGroupOffsetsOptions stable = new ListConsumerGroupOffsetsOptions().requireStable(true);
-            return Optional.ofNullable(Clients.await(link.clients()
-                                    .admin()
-                                    .listConsumerGroupOffsets(group, stable)
-                                    .partitionsToOffsetAndMetadata())
-                            .get(place))
-                    .map(offset -> new Mark(offset.offset(), UUID.fromString(offset.metadata())));
+            return read(link, group, place);
         } catch (KafkaException e) {
             throw unavailable(e);
         }
@@ -69,6 +68,30 @@ final class QueueSender implements Sender {
     @Override
     public void close() {
         courier.close();
+    }
+
+    private static Courier courier(ClusterLink link, Routes routes, String crossing, String token, boolean compress) {
+        String id = ID + link.node().id() + "." + Route.suffixOf(crossing);
+        return new Courier(
+                link, routes, id, compress, new Courier.Reach(List.of(crossing), Optional.of(groupOf(link, token))));
+    }
+
+    private static String groupOf(ClusterLink link, String token) {
+        return link.clients().name("sent." + token);
+    }
+
+    private static TopicPartition placeOf(ClusterLink link, String crossing) {
+        return new TopicPartition(link.clients().name(Route.suffixOf(crossing)), 0);
+    }
+
+    private static Optional<Mark> read(ClusterLink link, String group, TopicPartition place) {
+        ListConsumerGroupOffsetsOptions stable = new ListConsumerGroupOffsetsOptions().requireStable(true);
+        return Optional.ofNullable(Clients.await(link.clients()
+                                .admin()
+                                .listConsumerGroupOffsets(group, stable)
+                                .partitionsToOffsetAndMetadata())
+                        .get(place))
+                .map(offset -> new Mark(offset.offset(), UUID.fromString(offset.metadata())));
     }
 
     private UnavailableException unavailable(KafkaException fault) {

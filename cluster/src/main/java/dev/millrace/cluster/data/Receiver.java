@@ -1,6 +1,8 @@
 package dev.millrace.cluster.data;
 
+import dev.millrace.cluster.Clients;
 import dev.millrace.cluster.ClusterLink;
+import dev.millrace.cluster.Mender;
 import dev.millrace.engine.cluster.Inbox;
 import dev.millrace.engine.run.ProcessorStatus.Volume;
 import dev.millrace.engine.storage.StorageException;
@@ -33,6 +35,11 @@ final class Receiver extends Loop {
     private static final Duration WHILE_FULL = Duration.ofMillis(10);
     private static final Duration IDLE = Duration.ofSeconds(1);
     private static final long DELIVERY_BYTES = 4 << 20;
+
+    /** A broker answers as soon as it has a record, so a long wait only spares both sides empty answers. */
+    private static final Duration FETCH_WAIT = Clients.PATIENCE.dividedBy(2);
+
+    private static final String WAIT_SETTING = "fetch.max.wait.ms";
 
     /** These bound the heap, even where a fetch is of records that are compressed a hundredfold. */
     private static final Map<String, Object> SETTINGS =
@@ -104,20 +111,29 @@ final class Receiver extends Loop {
         fetched.clear();
         reading = Map.of();
         Consumer<byte[], byte[]> former = consumer;
+        consumer = null;
+        if (former != null) {
+            // It would ask for no other partitions or offsets until the broker has answered its last fetch.
+            former.close(CloseOptions.timeout(Duration.ZERO));
+        }
         if (holdings.isEmpty()) {
-            consumer = null;
-            if (former != null) {
-                former.close(CloseOptions.timeout(Duration.ZERO));
-            }
             return;
         }
-        Consumer<byte[], byte[]> reader =
-                former != null ? former : link.clients().consumer(route.suffix, SETTINGS);
+        Consumer<byte[], byte[]> reader = link.clients().consumer(route.suffix, settings());
         consumer = reader;
         reader.assign(
                 holdings.values().stream().map(holding -> holding.partition).toList());
         holdings.values().forEach(holding -> reader.seek(holding.partition, holding.received));
         reading = holdings;
+    }
+
+    private Map<String, Object> settings() {
+        Map<String, Object> settings = new HashMap<>(SETTINGS);
+        Map<String, ?> given = link.settings().properties();
+        if (!given.containsKey(WAIT_SETTING) && !given.containsKey("request.timeout.ms")) {
+            settings.put(WAIT_SETTING, (int) FETCH_WAIT.toMillis());
+        }
+        return settings;
     }
 
     private void receive(Consumer<byte[], byte[]> reader, Volume room, Duration patience) {
@@ -144,6 +160,7 @@ final class Receiver extends Loop {
     private boolean fetch(Consumer<byte[], byte[]> reader, Duration patience) {
         if (fetched.isEmpty()) {
             reader.poll(patience).forEach(fetched::add);
+            fetched.removeIf(Mender::isBlank);
         }
         return !fetched.isEmpty();
     }

@@ -3,6 +3,7 @@ package dev.millrace.cluster.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.cluster.ClusterLink;
+import dev.millrace.cluster.Mender;
 import dev.millrace.cluster.TopicSpec;
 import dev.millrace.engine.cluster.Crossing;
 import java.util.HexFormat;
@@ -12,6 +13,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /** The topic of one crossing, with what this node knows and holds of it. */
@@ -36,17 +38,17 @@ final class Route {
 
     /** The last argument says whether the node may receive at present. */
     Route(ClusterLink link, Crossing crossing, BooleanSupplier open) {
-        this.suffix = suffixOf(crossing);
+        this.suffix = suffixOf(crossing.name());
         this.topic = link.clients().name(suffix);
         this.crossing = crossing;
         this.receiver = new Receiver(link, this, open);
     }
 
     /** Any name gives a legal topic that people can recognise, and the hash keeps two apart that look alike. */
-    static String suffixOf(Crossing crossing) {
-        String plain = crossing.name().replace(" -> ", "-to-").replaceAll("[^A-Za-z0-9]+", "-");
-        UUID hash = UUID.nameUUIDFromBytes(crossing.name().getBytes(UTF_8));
-        return "queue." + plain.substring(0, Math.min(LONGEST_NAME, plain.length())) + "."
+    static String suffixOf(String crossing) {
+        String plain = crossing.replace(" -> ", "-to-").replaceAll("[^A-Za-z0-9]+", "-");
+        UUID hash = UUID.nameUUIDFromBytes(crossing.getBytes(UTF_8));
+        return Mender.QUEUES + plain.substring(0, Math.min(LONGEST_NAME, plain.length())) + "."
                 + HexFormat.of().toHexDigits(hash.getLeastSignificantBits(), HASH_DIGITS);
     }
 
@@ -67,6 +69,14 @@ final class Route {
 
     List<TopicPartition> all() {
         return partitions;
+    }
+
+    /** All that a sender may have written to. */
+    List<TopicPartition> withChunks() {
+        List<TopicPartition> own = partitions;
+        Stream<TopicPartition> chunks =
+                hasChunks ? own.stream().map(each -> chunksOf(each.partition())) : Stream.empty();
+        return Stream.concat(own.stream(), chunks).toList();
     }
 
     TopicSpec chunks() {

@@ -15,6 +15,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -22,6 +24,8 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +41,7 @@ final class Routes extends Loop {
     private final Host host;
     private final Supplier<Group> group;
     private final Map<String, Route> byName = new ConcurrentHashMap<>();
+    private final CountDownLatch firstSurvey = new CountDownLatch(1);
     private volatile @Nullable List<Crossing> surveyed;
     private volatile Map<String, Integer> stranded = Map.of();
     private long surveyedAt = longAgo();
@@ -53,11 +58,26 @@ final class Routes extends Loop {
     }
 
     Optional<Route> of(Crossing crossing) {
-        return Optional.ofNullable(byName.get(crossing.name()));
+        return named(crossing.name());
+    }
+
+    Optional<Route> named(String crossing) {
+        return Optional.ofNullable(byName.get(crossing));
     }
 
     boolean isSurveyed() {
         return surveyed != null;
+    }
+
+    /** Waits until the routes of the flow that the node has started with are known. */
+    void awaitSurvey() {
+        try {
+            if (!firstSurvey.await(Clients.PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new TimeoutException("It has not listed its topics in time.");
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     /** How many partitions wait for each node that is not in the cluster. */
@@ -80,6 +100,7 @@ final class Routes extends Loop {
         if (crossings != surveyed || hasPassed(SURVEY, surveyedAt)) {
             survey(crossings);
             surveyed = crossings;
+            firstSurvey.countDown();
             surveyedAt = System.nanoTime();
         }
         boolean idle = hasPassed(WHILE_IDLE, measuredAt);
@@ -98,7 +119,7 @@ final class Routes extends Loop {
         Set<String> existing = new HashSet<>(Clients.await(admin.listTopics().names()));
         Map<String, Crossing> wanted = new HashMap<>();
         for (Crossing crossing : crossings) {
-            String suffix = Route.suffixOf(crossing);
+            String suffix = Route.suffixOf(crossing.name());
             crossing.balance()
                     .ifPresent(balance ->
                             existing.add(link.topics().ensure(TopicSpec.queue(suffix, balance.partitions()))));
@@ -114,7 +135,11 @@ final class Routes extends Loop {
             route.follow(
                     crossing,
                     Objects.requireNonNull(topics.get(topic)).partitions().size());
-            route.hasChunks |= existing.contains(route.chunksOf(0).topic());
+            if (existing.contains(route.chunksOf(0).topic())) {
+                // It must be as wide as its queue, which may have grown.
+                link.topics().ensure(route.chunks());
+                route.hasChunks = true;
+            }
             if (known == null) {
                 byName.put(crossing.name(), route);
                 route.receiver.start();

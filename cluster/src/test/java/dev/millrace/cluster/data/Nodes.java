@@ -30,6 +30,7 @@ final class Nodes implements AutoCloseable {
     private static final AtomicInteger CLUSTERS = new AtomicInteger();
 
     final Fixtures.World world = new Fixtures.World();
+    final Wiretap wiretap = new Wiretap();
 
     private final String name = "test-" + CLUSTERS.incrementAndGet();
     private final String brokers;
@@ -77,7 +78,7 @@ final class Nodes implements AutoCloseable {
             ClusterLink link =
                     ClusterLink.open(settings, folder.resolve(node + "-identity"), new RecordedLog(node, log));
             DataPlane plane = new DataPlane(link);
-            running.put(node, new Node(alone(node).in(plane).start(), link, plane));
+            running.put(node, new Node(alone(node).in(wiretap.around(plane)).start(), link, plane));
         }
     }
 
@@ -98,6 +99,11 @@ final class Nodes implements AutoCloseable {
 
     Engine engine(String node) {
         return get(node).flow().engine();
+    }
+
+    /** What the nodes' links to the cluster have logged. */
+    List<String> log() {
+        return List.copyOf(log);
     }
 
     Set<String> names() {

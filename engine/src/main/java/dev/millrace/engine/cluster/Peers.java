@@ -40,6 +40,9 @@ public interface Peers extends AutoCloseable {
     /** Waits for a sender. The token names a queue of this data folder. */
     Sender sender(Crossing crossing, String token);
 
+    /** Waits to fence the sender of a crossing that may have left the flow, and gives its {@link Sender#lastMark}. */
+    Optional<Sender.Mark> lastMark(String crossing, String token);
+
     /** About how much back pressure allows to be sent now. It is zero in both respects or in neither. */
     Volume room(Crossing crossing);
 

@@ -5,6 +5,7 @@ import dev.millrace.engine.store.Commit;
 import dev.millrace.engine.store.DurableQueue;
 import dev.millrace.engine.store.QueueName;
 import dev.millrace.engine.store.Repository;
+import dev.millrace.engine.store.Siding;
 import dev.millrace.engine.store.StateKey;
 import dev.millrace.engine.store.Transfers;
 import dev.millrace.flow.plan.ConnectionPlan;
@@ -143,6 +144,9 @@ final class Adoption {
         Optional<String> heir = Optional.ofNullable(heirs.get(owner)).map(ProcessorPlan::path);
         if (heir.isPresent()) {
             for (DurableQueue queue : queuesOf(owner)) {
+                if (isLeftToSweeper(queue.name())) {
+                    continue;
+                }
                 QueueName.Kind kind = queue.name().kind();
                 QueueName target = new QueueName(
                         heir.get(),
@@ -163,6 +167,13 @@ final class Adoption {
             });
         }
         repository.submit(commit);
+    }
+
+    /** Only under its old name and sequence numbers can the cluster tell how much of an outbox has been sent. */
+    private boolean isLeftToSweeper(QueueName queue) {
+        return clustered
+                && Siding.of(queue).equals(Optional.of(Siding.OUTBOX))
+                && renamedInputs(plan).containsKey(Siding.mainOf(queue));
     }
 
     /** Ids are durable before any processor can use one outside. */

@@ -28,6 +28,7 @@ final class Shipper extends Chore {
     private final Membership membership;
     private final Repository repository;
     private final DurableQueue outbox;
+    private final String token;
     private volatile Way way;
     private @Nullable Sender sender;
     private @Nullable List<Object> senderRules;
@@ -38,7 +39,21 @@ final class Shipper extends Chore {
         this.membership = membership;
         this.repository = membership.shared.repository;
         this.outbox = outbox;
+        this.token = tokenOf(repository, way.plan().to());
         this.way = way;
+    }
+
+    /** What the marks of a processor's outboxes are kept under. A rename carries it along. */
+    static String tokenOf(Repository repository, String taker) {
+        return String.valueOf(
+                repository.state().of(taker, StateKey.Table.ENGINE).get(Adoption.ID));
+    }
+
+    /** The sequence up to which what is in an outbox has been sent. */
+    static long sentUpTo(DurableQueue outbox, Optional<Sender.Mark> last) {
+        return last.filter(mark -> isQueued(outbox, mark))
+                .map(Sender.Mark::sequence)
+                .orElse(0L);
     }
 
     void follow(Way next) {
@@ -112,22 +127,15 @@ final class Shipper extends Chore {
             reset();
         }
         if (sender == null) {
-            String token = repository
-                    .state()
-                    .of(now.plan().to(), StateKey.Table.ENGINE)
-                    .get(Adoption.ID);
-            sender = membership.peers().sender(now.crossing(), String.valueOf(token));
+            sender = membership.peers().sender(now.crossing(), token);
             senderRules = rules;
-            sentUpTo = sender.lastMark()
-                    .filter(this::isQueued)
-                    .map(Sender.Mark::sequence)
-                    .orElse(0L);
+            sentUpTo = sentUpTo(outbox, sender.lastMark());
         }
         return sender;
     }
 
     /** A folder that was restored from a backup gives out old sequence numbers again, so the id must match too. */
-    private boolean isQueued(Sender.Mark mark) {
+    private static boolean isQueued(DurableQueue outbox, Sender.Mark mark) {
         List<Entry> found = new ArrayList<>();
         outbox.browse(0, mark.sequence(), entry -> !found.add(entry));
         return found.stream()

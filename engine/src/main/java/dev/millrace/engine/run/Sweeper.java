@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.engine.cluster.Sender;
 import dev.millrace.engine.provenance.Event;
 import dev.millrace.engine.store.Commit;
 import dev.millrace.engine.store.DurableQueue;
@@ -40,17 +41,44 @@ final class Sweeper extends Chore {
         return swept ? Duration.ZERO : IDLE;
     }
 
+    /** The last shipper may have sent a batch without hearing so, or without living to take it out. */
     private boolean sweepOutbox(DurableQueue outbox) {
-        return membership.steadily(() -> {
-            if (membership.isShipping(outbox.name())) {
-                return false;
+        Ways ways = membership.steadily(membership::ways);
+        if (membership.isShipping(outbox.name())) {
+            return false;
+        }
+        Optional<Way> way = ways.of(outbox.name());
+        String taker = way.map(each -> each.plan().to()).orElse(outbox.name().owner());
+        String token = Shipper.tokenOf(repository, taker);
+        Optional<Sender.Mark> mark = membership.peers().lastMark(Ways.nameOf(Siding.mainOf(outbox.name())), token);
+        long sentUpTo = Shipper.sentUpTo(outbox, mark);
+        boolean swept = false;
+        while (!isFinishing() && membership.steadily(() -> isCurrent(ways) && forward(outbox, way, sentUpTo))) {
+            swept = true;
+        }
+        return swept;
+    }
+
+    /** Under a later flow, the outbox may have had a shipper again. */
+    @SuppressWarnings("ReferenceEquality") // There is one for each version of the flow.
+    private boolean isCurrent(Ways ways) {
+        return membership.ways() == ways;
+    }
+
+    private boolean forward(DurableQueue outbox, Optional<Way> way, long sentUpTo) {
+        List<Entry> entries = repository.takeDurable(outbox.name(), BATCH);
+        Work work = new Work(membership.shared, 0);
+        List<Entry> unsent = new ArrayList<>();
+        for (Entry entry : entries) {
+            work.commit.remove(entry);
+            if (entry.sequence() > sentUpTo) {
+                unsent.add(entry);
+            } else {
+                way.ifPresent(each -> work.record(each.sent(entry.item())));
             }
-            List<Entry> entries = repository.takeDurable(outbox.name(), BATCH);
-            Work work = new Work(membership.shared, 0);
-            entries.forEach(work.commit::remove);
-            membership.forward(entries, work);
-            return !entries.isEmpty();
-        });
+        }
+        membership.forward(unsent, work);
+        return !entries.isEmpty();
     }
 
     private boolean sweepStaged(DurableQueue queue, Siding siding) {

@@ -86,7 +86,8 @@ final class Ways {
         return renamed.getOrDefault(main, main);
     }
 
-    private static String nameOf(QueueName queue) {
+    /** What the cluster calls the connection of a queue. */
+    static String nameOf(QueueName queue) {
         return queue.detail() + " -> " + queue.owner();
     }
 }

@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /**
  * A queue beside that of a connection, in which FlowFiles wait for the cluster. It is stored as input of the
- * connection's taker, so it moves with a rename, and a node that is started alone simply works it off.
+ * connection's taker, so it follows a rename, and a node that is started alone simply works it off.
  */
 public enum Siding {
     /** They are to be sent to whichever node is due. */
