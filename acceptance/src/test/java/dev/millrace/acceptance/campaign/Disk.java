@@ -53,8 +53,10 @@ final class Disk implements AutoCloseable {
         }
     }
 
+    /** Without the sync, a power cut could bring the filler back. */
     void makeRoom() throws IOException {
         Files.delete(root.resolve("filler"));
+        require("sync", root);
     }
 
     @Override
