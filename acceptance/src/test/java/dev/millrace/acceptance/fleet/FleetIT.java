@@ -31,6 +31,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
@@ -261,6 +262,30 @@ final class FleetIT {
         beta.awaitNodes("alpha=up", "beta=up", "gamma=stopped");
         beta.send("DELETE", "/nodes/gamma", null).json(200);
         assertThat(alpha.command("nodes").out()).contains("alpha", "beta").doesNotContain("gamma");
+    }
+
+    @Test
+    @Order(8)
+    @Tag("long")
+    void aDrainedNodeCanStayAndWorkAgainAndALostOneCanBeGivenUp() {
+        assertThat(alpha.command("drain", "--stay", "beta").out()).contains("beta is drained.");
+        alpha.awaitNodes("alpha=up", "beta=draining");
+        assertThat(alpha.command("drain", "--cancel", "beta").out()).contains("The node takes work again.");
+        alpha.awaitNodes("alpha=up", "beta=up");
+
+        Millrace.Result refused = alpha.command("drain", "--lost", "beta");
+        assertThat(refused.status()).isEqualTo(1);
+        assertThat(refused.err()).contains("is up");
+
+        beta.process().kill();
+        alpha.awaitNodes("alpha=up", "beta=lost");
+        alpha.await("a group without beta", () -> {
+            String log = alpha.process().log();
+            return log.lastIndexOf("nodes are now: alpha.") == log.lastIndexOf("nodes are now: ");
+        });
+        Millrace.Result lost = alpha.command("drain", "--lost", "beta");
+        assertThat(lost.out()).as(lost.err()).contains("Gave up beta. Partitions that went to other nodes: 0.");
+        alpha.awaitNodes("alpha=up");
     }
 
     @Test

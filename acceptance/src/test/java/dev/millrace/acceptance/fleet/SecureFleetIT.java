@@ -19,6 +19,16 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.ScramCredentialInfo;
+import org.apache.kafka.clients.admin.ScramMechanism;
+import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -48,6 +58,7 @@ final class SecureFleetIT {
     Stream<DynamicTest> inOrder() {
         return Stream.of(
                 DynamicTest.dynamicTest("nodes join with each kind of login", this::joinWithEachLogin),
+                DynamicTest.dynamicTest("SCRAM and the documented ACLs are enough", this::workWithScramAndFewRights),
                 DynamicTest.dynamicTest("provenance follows a crossing", this::followACrossing),
                 DynamicTest.dynamicTest("a wrong login or cluster is refused", this::refuseStrangers),
                 DynamicTest.dynamicTest("nodes outlast an outage of Kafka", this::outlastAnOutage));
@@ -90,6 +101,44 @@ final class SecureFleetIT {
             kerberos.awaitNodes("kerberos=up");
             assertThat(kerberos.flowFile()).isEqualTo("processors: {}\n");
         }
+    }
+
+    private void workWithScramAndFewRights() throws Exception {
+        List<AclBinding> acls = new ArrayList<>();
+        Stream.of("create", "describe", "describe_configs", "alter", "read", "write", "delete")
+                .forEach(operation -> acls.add(carolMay(operation, ResourceType.TOPIC)));
+        acls.add(carolMay("read", ResourceType.GROUP));
+        acls.add(carolMay("write", ResourceType.TRANSACTIONAL_ID));
+        ScramCredentialInfo mechanism = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096);
+        try (Admin admin =
+                Admin.create(Map.of("bootstrap.servers", kafka.kafka().brokers()))) {
+            admin.alterUserScramCredentials(
+                            List.of(new UserScramCredentialUpsertion("carol", mechanism, SecureKafka.PASSWORD)))
+                    .all()
+                    .get();
+            admin.createAcls(acls).all().get();
+        }
+        String login = "name: scram\nsasl: {mechanism: scram-sha-512, username: carol, password: %s}";
+        try (Member scram = member("scram", kafka.saslBrokers(), login.formatted(SecureKafka.PASSWORD))) {
+            scram.write(FLOW.replace("24h", "1s"));
+            // The second run takes over the transactional ids of the first.
+            for (int run = 0; run < 2; run++) {
+                scram.start().awaitNodes("scram=up");
+                String stored = "/provenance/events?type=send&processor=store";
+                int before = scram.get(stored).path("events").size();
+                scram.await("a row", () -> scram.get(stored).path("events").size() > before + 1);
+                scram.process().stop();
+                assertThat(scram.process().log()).doesNotContain("ACL");
+            }
+        }
+        assertThat(failure(member("guess", kafka.saslBrokers(), login.formatted("a guess"))))
+                .contains("Authentication failed");
+    }
+
+    private static AclBinding carolMay(String operation, ResourceType type) {
+        return new AclBinding(
+                new ResourcePattern(type, "millrace.scram.", PatternType.PREFIXED),
+                new AccessControlEntry("User:carol", "*", AclOperation.fromString(operation), AclPermissionType.ALLOW));
     }
 
     private void followACrossing() throws Exception {
