@@ -135,11 +135,12 @@ final class Routes extends Loop {
             route.follow(
                     crossing,
                     Objects.requireNonNull(topics.get(topic)).partitions().size());
-            if (existing.contains(route.chunksOf(0).topic())) {
+            boolean hasChunks = existing.contains(route.chunksOf(0).topic());
+            if (hasChunks) {
                 // It must be as wide as its queue, which may have grown.
                 link.topics().ensure(route.chunks());
-                route.hasChunks = true;
             }
+            route.hasChunks = hasChunks;
             if (known == null) {
                 byName.put(crossing.name(), route);
                 route.receiver.start();

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cluster.Clients;
+import dev.millrace.engine.run.ProcessorStatus;
 import dev.millrace.sandbox.Kafka;
 import dev.millrace.sandbox.Site;
 import java.io.IOException;
@@ -77,7 +78,6 @@ final class RecoveryIT {
             sources.forEach(source -> nodes.get("a").flow().enqueue(source, "unsent"));
             nodes.crash("a");
 
-            nodes.wiretap.repair();
             nodes.reload("""
                     processors:
                       one: {type: Inject}
@@ -88,11 +88,18 @@ final class RecoveryIT {
                       renamed-sink: {type: Book, was: third, from: {processor: three, balance: single-node}}
                     """);
             nodes.start("a");
+            // Whatever these made now would overtake what waits under the old names.
+            assertThat(nodes.get("a").flow().status())
+                    .filteredOn(ProcessorStatus::backPressured)
+                    .extracting(ProcessorStatus::path)
+                    .containsExactlyInAnyOrder("renamed-source", "three");
+            nodes.wiretap.repair();
 
             List<String> sinks = List.of("first", "second", "renamed-sink");
             sinks.forEach(
                     sink -> nodes.await(() -> assertThat(nodes.booked(sink)).contains("sent", "unsent")));
             sinks.forEach(sink -> assertThat(nodes.booked(sink)).as(sink).hasSize(2));
+            assertThat(nodes.get("a").flow().status()).noneMatch(ProcessorStatus::backPressured);
         }
     }
 

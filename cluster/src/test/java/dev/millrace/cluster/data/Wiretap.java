@@ -41,6 +41,9 @@ final class Wiretap {
             if (method.getName().equals("sender")) {
                 return sender(peers, (Crossing) arguments[0], (String) arguments[1]);
             }
+            if (method.getName().equals("lastMark") && cut.contains(arguments[0])) {
+                throw new UnavailableException("The line is cut.");
+            }
             try {
                 return method.invoke(peers, arguments);
             } catch (InvocationTargetException e) {

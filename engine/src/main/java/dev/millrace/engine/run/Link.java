@@ -40,6 +40,9 @@ final class Link {
     /** The siding that takes all FlowFiles, if the connection is balanced. */
     volatile @Nullable QueueName outbox;
 
+    /** Its outboxes under earlier names. It has no room until they have been swept, which keeps a key's order. */
+    volatile List<DurableQueue> formerOutboxes = List.of();
+
     private final PressureLog pressure = new PressureLog();
     private volatile int turn;
 
@@ -86,7 +89,8 @@ final class Link {
     /** How many more FlowFiles back pressure allows. What this node has received for itself holds back no sender. */
     long room() {
         long count = outbox == null ? count() : inSidings(DurableQueue::count);
-        return closing || roomInBytes() == 0 ? 0 : Math.max(0, maxCount - count);
+        boolean sweeping = outbox != null && formerOutboxes.stream().anyMatch(former -> former.count() > 0);
+        return closing || sweeping || roomInBytes() == 0 ? 0 : Math.max(0, maxCount - count);
     }
 
     long roomInBytes() {

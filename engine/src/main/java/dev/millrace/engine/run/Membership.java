@@ -286,6 +286,8 @@ final class Membership implements Host {
                 ship(outbox, ways.of(main).orElseThrow());
                 outboxes.add(outbox.name());
                 queues.add(outbox);
+                link.formerOutboxes = formerOutboxes(main);
+                link.formerOutboxes.forEach(former -> former.onChange(link::changed));
             }
             link.outbox = connection.balance().isPresent() ? Siding.OUTBOX.beside(main, "") : null;
         }
@@ -295,6 +297,12 @@ final class Membership implements Host {
                 shipper.finish();
             }
         });
+    }
+
+    private List<DurableQueue> formerOutboxes(QueueName main) {
+        return ways.formerNames(main).stream()
+                .map(former -> shared.repository.queue(Siding.OUTBOX.beside(former, "")))
+                .toList();
     }
 
     private void ship(DurableQueue outbox, Way way) {

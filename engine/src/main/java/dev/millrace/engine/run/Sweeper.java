@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.api.UnavailableException;
 import dev.millrace.engine.cluster.Sender;
 import dev.millrace.engine.provenance.Event;
 import dev.millrace.engine.store.Commit;
@@ -31,11 +32,23 @@ final class Sweeper extends Chore {
     @Override
     Duration round() {
         boolean swept = false;
+        RuntimeException fault = null;
         for (DurableQueue queue : repository.queues()) {
             Optional<Siding> siding = Siding.of(queue.name());
-            if (siding.isPresent()) {
-                swept |= siding.get() == Siding.OUTBOX ? sweepOutbox(queue) : sweepStaged(queue, siding.get());
+            try {
+                if (siding.isPresent()) {
+                    swept |= siding.get() == Siding.OUTBOX ? sweepOutbox(queue) : sweepStaged(queue, siding.get());
+                }
+            } catch (UnavailableException e) {
+                // Sources wait for their sidings, so one connection's trouble must not hold up the others.
+                fault = e;
+                if (isFinishing()) {
+                    break;
+                }
             }
+        }
+        if (fault != null) {
+            throw fault;
         }
         trouble.succeeded();
         return swept ? Duration.ZERO : IDLE;

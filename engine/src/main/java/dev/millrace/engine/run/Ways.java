@@ -86,6 +86,12 @@ final class Ways {
         return renamed.getOrDefault(main, main);
     }
 
+    List<QueueName> formerNames(QueueName queue) {
+        return renamed.keySet().stream()
+                .filter(former -> queue.equals(renamed.get(former)))
+                .toList();
+    }
+
     /** What the cluster calls the connection of a queue. */
     static String nameOf(QueueName queue) {
         return queue.detail() + " -> " + queue.owner();
