@@ -4,12 +4,14 @@ import dev.millrace.api.Log;
 import dev.millrace.engine.storage.History;
 import dev.millrace.engine.storage.Storage;
 import dev.millrace.engine.storage.StorageException;
+import dev.millrace.engine.storage.StorageSettings;
 import dev.millrace.engine.store.Outbox;
 import dev.millrace.engine.store.Repository;
 import dev.millrace.flow.plan.Plan;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,16 @@ public final class ProvenanceStore implements AutoCloseable {
     /** A flood of small FlowFiles keeps most of the cores, and the index catches up afterwards or when it is asked. */
     private static final Duration INDEXING_TURN = Duration.ofMillis(200);
 
+    private static final int IDLE_SECONDS = 10;
+
+    private record Maintained(long batchesMoved, StorageSettings settings, long period) {
+        @SuppressWarnings("ReferenceEquality") // Every change makes new settings.
+        boolean isLike(Maintained other) {
+            return batchesMoved == other.batchesMoved && settings == other.settings && period == other.period;
+        }
+    }
+
+    private final AtomicLong batchesMoved = new AtomicLong();
     private final Storage storage;
     private final Repository repository;
     private final Clock clock;
@@ -32,6 +44,7 @@ public final class ProvenanceStore implements AutoCloseable {
     private @Nullable History store;
     private @Nullable EventIndex index;
     private volatile boolean closed;
+    private @Nullable Maintained maintained;
     private long knownBytes = Long.MAX_VALUE;
     private String lastTrouble = "";
 
@@ -55,6 +68,7 @@ public final class ProvenanceStore implements AutoCloseable {
             while (moved >= BATCH_BYTES && !closed) {
                 moved = repository.outbox().move(values -> store().write(values), BATCH_BYTES);
                 if (moved > 0) {
+                    batchesMoved.incrementAndGet();
                     knownBytes = Long.MAX_VALUE;
                     trim();
                 }
@@ -69,12 +83,18 @@ public final class ProvenanceStore implements AutoCloseable {
         }
     }
 
-    /** Applies the limits, and indexes for a moment. */
+    /** Applies the limits, and indexes for a moment. With nothing new, only age is left, which is in no hurry. */
     public void maintain() {
+        Maintained now = new Maintained(
+                batchesMoved.get(), storage.settings(), clock.instant().getEpochSecond() / IDLE_SECONDS);
+        if (maintained != null && now.isLike(maintained)) {
+            return;
+        }
         try {
             trim();
             long deadline = System.nanoTime() + INDEXING_TURN.toNanos();
             updateIndex(() -> closed || System.nanoTime() - deadline > 0);
+            maintained = System.nanoTime() - deadline > 0 ? null : now;
         } catch (StorageException e) {
             // After a failed write, RocksDB takes no other until it is opened again.
             closeStores();
