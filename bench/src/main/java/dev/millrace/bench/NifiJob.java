@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.sandbox.Child;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,9 @@ final class NifiJob {
 
     /** As NiFi gets. ListFile holds back a file that has only just been written. */
     private static final long SETTLING_MILLIS = 1500;
+
+    /** NiFi's folder is listed every 50 ms. */
+    private static final Duration POLL = Duration.ofMillis(25);
 
     private final Workshop workshop;
     private final String name;
@@ -79,17 +84,22 @@ final class NifiJob {
         NodeApi api = new NodeApi();
         Stream<Object> paused = Stream.concat(Stream.of(options), Stream.of("--paused", "--port", api.port()));
         try (Child millrace = start(folder, flow(), "", paused).awaitLog(api.address())) {
+            Path earlier = Files.createDirectories(folder.resolve("earlier"));
             while (passes.size() < WARM_UPS + ROUNDS) {
-                int goal = outputs(folder).size() + files;
                 round.prepare(passes.size());
                 Thread.sleep(SETTLING_MILLIS);
                 Meter meter = new Meter(millrace);
                 Stopwatch watch = new Stopwatch();
                 api.post("run-once", source);
-                passes.add(
-                        meter.after(watch.until(millrace, () -> outputs(folder).size() >= goal)));
+                passes.add(meter.after(
+                        watch.until(millrace, POLL, () -> outputs(folder).size() >= files)));
+                // Listing the files of all passes, again and again, would take CPU time from the next.
+                moveAll(outputs(folder), earlier);
             }
             millrace.stop();
+            try (Stream<Path> all = Files.list(earlier)) {
+                moveAll(all.toList(), folder.resolve("run/out"));
+            }
         }
         return Report.passes(what, passes, WARM_UPS);
     }
@@ -113,6 +123,12 @@ final class NifiJob {
                 .flatMap(Stream::of)
                 .map(File::toPath)
                 .toList();
+    }
+
+    private static void moveAll(List<Path> files, Path target) throws IOException {
+        for (Path file : files) {
+            Files.move(file, target.resolve(file.getFileName()));
+        }
     }
 
     private Child start(Path folder, Path flow, String javaOptions, Stream<Object> options) throws IOException {

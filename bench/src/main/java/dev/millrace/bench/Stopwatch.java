@@ -18,11 +18,15 @@ final class Stopwatch {
 
     /** Waits for a process to make a condition true, and gives the seconds so far. */
     double until(Child process, Child.Condition condition) throws IOException {
+        return until(process, POLL, condition);
+    }
+
+    double until(Child process, Duration poll, Child.Condition condition) throws IOException {
         while (!condition.holds()) {
             if (!process.isAlive() || seconds() > PATIENCE.toSeconds()) {
                 throw new IOException("The process has ended or stalled. See its log under WORK/scratch.");
             }
-            LockSupport.parkNanos(POLL.toNanos());
+            LockSupport.parkNanos(poll.toNanos());
         }
         return seconds();
     }
