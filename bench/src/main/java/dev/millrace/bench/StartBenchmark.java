@@ -16,6 +16,8 @@ final class StartBenchmark {
     private static final int GROUPS = 24;
     private static final Duration SETTLING = Duration.ofSeconds(20);
     private static final Duration WATCHED = Duration.ofSeconds(20);
+    private static final Duration MORE_SETTLING = Duration.ofSeconds(80);
+    private static final Duration ALL_FIRINGS = Duration.ofMinutes(1);
     private static final String TEMPLATE = """
             templates:
               ingest:
@@ -51,12 +53,9 @@ final class StartBenchmark {
 
     private static void idle(Child millrace, Path folder) throws IOException, InterruptedException {
         Thread.sleep(SETTLING.toMillis());
-        Meter meter = new Meter(millrace);
-        Stopwatch watch = new Stopwatch();
-        Thread.sleep(WATCHED.toMillis());
-        Cost cost = meter.after(watch.seconds());
-        Report.atMost("idle, MB resident", meter.megabytesResidentNow(), 200);
-        Report.atMost("idle, percent of a core", 100 * cost.cpuSeconds() / cost.seconds(), 1);
+        watch(millrace, "idle in the first minute", WATCHED);
+        Thread.sleep(MORE_SETTLING.toMillis());
+        Meter meter = watch(millrace, "idle in the third minute", ALL_FIRINGS);
 
         Stopwatch firstCall = new Stopwatch();
         String address =
@@ -64,6 +63,16 @@ final class StartBenchmark {
         URI.create(address + "/health").toURL().openStream().close();
         Report.print("the first request, which starts the web server", firstCall.seconds(), "s");
         Report.print("MB resident after it", meter.megabytesResidentNow(), "");
+    }
+
+    private static Meter watch(Child millrace, String when, Duration span) throws IOException, InterruptedException {
+        Meter meter = new Meter(millrace);
+        Stopwatch watch = new Stopwatch();
+        Thread.sleep(span.toMillis());
+        Cost cost = meter.after(watch.seconds());
+        Report.atMost(when + ", MB resident", meter.megabytesResidentNow(), 200);
+        Report.atMost(when + ", percent of a core", 100 * cost.cpuSeconds() / cost.seconds(), 1);
+        return meter;
     }
 
     private static Path flowIn(Path folder) throws IOException {
