@@ -5,6 +5,7 @@ import static dev.millrace.expression.Definition.onText;
 
 import dev.millrace.api.GuardedMatcher;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
@@ -23,12 +24,43 @@ final class SearchFunctions {
             matching("find", GuardedMatcher::find),
             matching("matches", GuardedMatcher::matches),
             replacing("replaceFirst", GuardedMatcher::replaceFirst),
-            replacing("replaceAll", GuardedMatcher::replaceAll));
+            replacing("replaceAll", GuardedMatcher::replaceAll),
+            onText("replaceByPattern", 1, 1, null, SearchFunctions::replaceByPattern)
+                    .checking(0, SearchFunctions::choices));
+
+    private record Choice(Pattern pattern, String result) {}
 
     private SearchFunctions() {}
 
     private static boolean in(String text, Arguments arguments) {
         return IntStream.range(0, arguments.count()).anyMatch(index -> text.equals(arguments.text(index)));
+    }
+
+    private static String replaceByPattern(String text, Arguments arguments) {
+        return arguments.parsed(0, Objects.requireNonNullElse(arguments.text(0), ""), SearchFunctions::choices).stream()
+                .filter(choice ->
+                        new GuardedMatcher(choice.pattern()).reset(text).matches())
+                .map(Choice::result)
+                .findFirst()
+                .orElse(text);
+    }
+
+    private static List<Choice> choices(String list) {
+        return Pattern.compile(",")
+                .splitAsStream(list)
+                .map(String::trim)
+                .filter(pair -> !pair.isEmpty())
+                .map(SearchFunctions::choice)
+                .toList();
+    }
+
+    private static Choice choice(String pair) {
+        String[] parts = pair.split(":", -1);
+        if (parts.length != 2 || parts[0].isBlank() || parts[1].isBlank()) {
+            throw new IllegalArgumentException(
+                    "'" + pair + "' should be a regular expression, one colon and its result.");
+        }
+        return new Choice(Pattern.compile(parts[0]), parts[1]);
     }
 
     private static Definition plain(String name, BiPredicate<String, String> test) {

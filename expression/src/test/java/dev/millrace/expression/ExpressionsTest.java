@@ -36,6 +36,8 @@ final class ExpressionsTest {
             ${random():ge(0):and(${math('random'):lt(1)})}       | true
             ${nextInt():minus(${nextInt()}):lt(0)}               | true
             ${a:repeat(2, 3):matches('xxx?')}                    | true
+            ${a:replaceByPattern('xx:no, [w-y]:yes, .*:rest')}   | yes
+            ${a:replaceByPattern('b:no')}${a:replaceByPattern(${b})} | xx
             ${java.version:isEmpty()}                            | false
             [${nosy:evaluateELString()}${${literal('java.version')}}] | []
             """)
@@ -60,6 +62,7 @@ final class ExpressionsTest {
             ${a:find('(')}            | 10: '(' is not a regular expression: Unclosed group.
             ${a:format('qq')}         | 12: 'qq' is not a date format
             ${a:format('y', 'Seoul')} | 17: 'Seoul' is not a time zone.
+            ${a:replaceByPattern('x')} | 22: 'x' should be a regular expression, one colon and its result.
             ${a:hash('x')}            | 10: 'x' is not a hash algorithm.
             ${a:jsonPath('$[')}       | 14: '$[' is not a JsonPath
             ${a:append('${b:no()}')}  | 17: there is no function 'no'.
