@@ -122,7 +122,7 @@ final class Parameters {
                                     .equals(field.key().replaceAll("\\d", "")))
                             .ifPresent(meant -> problems.warning(
                                     field.location(),
-                                    "Nothing uses the parameter '" + field.key() + "'. Did you mean '" + meant + "'?"));
+                                    "Nothing uses the parameter '" + field.key() + "'." + Suggestions.offer(meant)));
                 }
             }
         }
@@ -174,7 +174,7 @@ final class Parameters {
                     use,
                     "There is no parameter '" + name + "'."
                             + Suggestions.closest(name, visible(group))
-                                    .map(meant -> " Did you mean '" + meant + "'?")
+                                    .map(Suggestions::offer)
                                     .orElse(" Add it to 'parameters' or give it with --param. If this is plain text,"
                                             + " write '##{' for '#{'."));
         }

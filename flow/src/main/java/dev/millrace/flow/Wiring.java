@@ -133,7 +133,7 @@ final class Wiring {
                 .or(() -> others.stream()
                         .filter(path -> path.endsWith("/" + name))
                         .findFirst())
-                .map(meant -> " Did you mean '" + meant + "'?")
+                .map(Suggestions::offer)
                 .orElseGet(() -> Suggestions.hint(
                         name,
                         others.stream().filter(path -> !path.contains("/")).toList()));

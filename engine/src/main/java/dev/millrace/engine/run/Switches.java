@@ -167,9 +167,7 @@ public final class Switches {
 
     private static UnknownException unknown(String what, String path, Set<String> known) {
         return new UnknownException("The flow has no " + what + " '" + path + "'."
-                + Suggestions.closest(path, known)
-                        .map(meant -> " Did you mean '" + meant + "'?")
-                        .orElse(""));
+                + Suggestions.closest(path, known).map(Suggestions::offer).orElse(""));
     }
 
     private void refuseDisabled(String scope) {

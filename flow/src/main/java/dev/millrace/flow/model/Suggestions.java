@@ -31,12 +31,17 @@ public final class Suggestions {
     public static String hint(String name, Collection<String> candidates) {
         Optional<String> closest = closest(name, candidates);
         if (closest.isPresent()) {
-            return " Did you mean '" + closest.get() + "'?";
+            return offer(closest.get());
         }
         if (candidates.isEmpty() || candidates.size() > MOST_LISTED) {
             return "";
         }
         return (candidates.size() == 1 ? " There is only " : " Choose from ") + quoted(candidates) + ".";
+    }
+
+    /** A question, with a space before it. */
+    public static String offer(String meant) {
+        return " Did you mean '" + meant + "'?";
     }
 
     public static String quoted(Collection<String> names) {

@@ -49,7 +49,7 @@ final class Keys {
         return Suggestions.closest(name, names)
                 .or(() ->
                         names.stream().filter(each -> each.endsWith("." + last)).findFirst())
-                .map(meant -> " Did you mean '" + meant + "'?")
+                .map(Suggestions::offer)
                 .orElse(" 'millrace settings --all' lists them.");
     }
 

@@ -84,9 +84,8 @@ public final class Scalars {
         List<String> choices = choices(type);
         int index = choices.indexOf(spell(text));
         if (index < 0) {
-            String hint = Suggestions.closest(text, choices)
-                    .map(choice -> " Did you mean '" + choice + "'?")
-                    .orElse("");
+            String hint =
+                    Suggestions.closest(text, choices).map(Suggestions::offer).orElse("");
             throw new IllegalArgumentException(
                     "must be one of " + Suggestions.quoted(choices) + ", but is '" + text + "'." + hint);
         }

@@ -14,7 +14,7 @@ public final class Spelling {
                         .filter(other -> other.endsWith("." + written) || written.endsWith("." + other))
                         .findFirst())
                 .filter(meant -> !meant.equals(written))
-                .map(meant -> " Did you mean '" + meant + "'?")
+                .map(Suggestions::offer)
                 .orElse("");
     }
 }
