@@ -64,7 +64,13 @@ final class CampaignIT {
             episode.awaitProgress();
 
             assertThat(episode.audit()).as("after %s", faults).isEmpty();
-            System.out.printf("Seed %d: %d faults, %d rows%n", seed, faults.size(), episode.rowsFed());
+            assertThat(episode.complainedOf()).contains(Fault.FULL_DATA_DISK, Fault.DESTINATION_OUTAGE);
+            System.out.printf(
+                    "Seed %d: %d faults, %d rows; the node complained of %d full disks and outages%n",
+                    seed,
+                    faults.size(),
+                    episode.rowsFed(),
+                    episode.complainedOf().size());
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /**
  * Some jobs in one real process, under a series of faults. The data folder and the destinations each have a {@link
@@ -18,6 +19,9 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Episode implements AutoCloseable {
     private static final int ROWS_IN_A_FEED = 400;
+    private static final int FEEDS_WITHOUT_COMPLAINT = 60;
+    private static final Pattern COMPLAINT = Pattern.compile("sources wait|Going back to what is durable|tried again");
+    private static final Pattern RELOAD = Pattern.compile("Reloaded");
 
     enum Fault {
         KILL,
@@ -34,6 +38,7 @@ final class Episode implements AutoCloseable {
     private final Random random;
     private final Disk data;
     private final Disk out;
+    private final List<Fault> complainedOf = new ArrayList<>();
     private Millrace.Running running;
     private int edition;
     private long rowsFed;
@@ -66,8 +71,8 @@ final class Episode implements AutoCloseable {
                 out.reboot();
                 running = start();
             }
-            case FULL_DATA_DISK -> starve(data);
-            case DESTINATION_OUTAGE -> starve(out);
+            case FULL_DATA_DISK -> starve(data, fault);
+            case DESTINATION_OUTAGE -> starve(out, fault);
             case LIVE_EDIT -> edit();
         }
     }
@@ -85,6 +90,11 @@ final class Episode implements AutoCloseable {
             faults.addAll(Ledger.audit(jobs.get(index), rowsFed, outOf(index)));
         }
         return faults;
+    }
+
+    /** The full disks and outages that the node is known to have run into. */
+    List<Fault> complainedOf() {
+        return complainedOf;
     }
 
     long rowsFed() {
@@ -115,24 +125,32 @@ final class Episode implements AutoCloseable {
         });
     }
 
-    private void starve(Disk disk) throws Exception {
+    /** Keeps the disk full until the node complains. It spaces out its complaints, so there may be none. */
+    private void starve(Disk disk, Fault fault) throws Exception {
+        long before = logged(COMPLAINT);
         disk.fill();
+        for (int feeds = 0; feeds < FEEDS_WITHOUT_COMPLAINT && logged(COMPLAINT) == before; feeds++) {
+            feedFor(0);
+        }
         feedFor(100 + random.nextInt(200));
+        if (logged(COMPLAINT) > before) {
+            complainedOf.add(fault);
+        }
         disk.makeRoom();
     }
 
     private void edit() throws IOException {
-        long before = reloads();
+        long before = logged(RELOAD);
         edition++;
         writeFlow();
         running.awaitThat("the reload", () -> {
             feedFor(0);
-            return reloads() > before;
+            return logged(RELOAD) > before;
         });
     }
 
-    private long reloads() {
-        return running.log().lines().filter(line -> line.contains("Reloaded")).count();
+    private long logged(Pattern words) {
+        return words.matcher(running.log()).results().count();
     }
 
     private void feedFor(int millis) throws Exception {
