@@ -9,7 +9,6 @@ import dev.millrace.sandbox.Hdfs;
 import dev.millrace.sandbox.Hive;
 import dev.millrace.sandbox.Kdc;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -104,12 +103,7 @@ final class ScriptedPartitionIT {
     }
 
     private static ScriptedJob job(Hdfs hdfs, Kdc kdc) throws IOException {
-        Path drivers = folder.resolve("drivers");
-        Path impalaClass = Files.createDirectories(drivers.resolve("com/cloudera/impala/jdbc"))
-                .resolve("Driver.class");
-        try (InputStream bytes = Driver.class.getResourceAsStream("Driver.class")) {
-            Files.copy(bytes, impalaClass);
-        }
+        Path drivers = ImpalaStandIn.install(folder.resolve("drivers"));
         String url = hive.url().replace("hive2", "impala") + ";kerberosAuthType=fromSubject;journal="
                 + folder.resolve("journal");
         String principal = kdc.principal("alice");
