@@ -15,9 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks and imports each of a folder of other people's NiFi flows. None of them is run. */
+/** Checks and imports other people's NiFi flows, and checks their Flume configs. None of them is run. */
 final class CorpusCheck {
     private static final int GOAL = 65;
+    private static final int FLUME_GOAL = 58;
 
     private final FlowLoader loader = new FlowLoader(
             Catalog.discover(CorpusCheck.class.getClassLoader()), FlowLoader.Options.of(FlowLoader.Purpose.CHECK));
@@ -29,10 +30,7 @@ final class CorpusCheck {
                 .map(Path::of)
                 .orElse(workshop.shared().resolve("corpus/nifi"));
         Path results = workshop.scratch("corpus");
-        List<Path> files;
-        try (Stream<Path> all = Files.list(corpus)) {
-            files = all.sorted().toList();
-        }
+        List<Path> files = filesIn(corpus);
         int passed = 0;
         for (Path file : files) {
             passed += check(file, results.resolve(file.getFileName() + ".yaml")) ? 1 : 0;
@@ -43,6 +41,25 @@ final class CorpusCheck {
         faults.forEach(System.out::println);
         Report.require(faults.isEmpty(), "each import means what its flow does");
         Report.print("Imports that mean the same", passed, "all that pass");
+        checkFlume(workshop.shared().resolve("corpus/flume"), results);
+    }
+
+    private void checkFlume(Path corpus, Path results) throws IOException {
+        List<LoadedFlow> configs = filesIn(corpus).stream().map(loader::load).toList();
+        Path list = Files.write(
+                results.resolve("flume-reasons.txt"),
+                configs.stream().flatMap(CorpusCheck::errors).toList());
+        Report.print("Flume configs checked", configs.size(), "the errors are in " + list);
+        Report.atLeast(
+                "Configs that pass",
+                configs.stream().filter(config -> config.plan().isPresent()).count(),
+                FLUME_GOAL);
+    }
+
+    private static List<Path> filesIn(Path folder) throws IOException {
+        try (Stream<Path> all = Files.list(folder)) {
+            return all.sorted().toList();
+        }
     }
 
     private boolean check(Path file, Path output) throws IOException {
