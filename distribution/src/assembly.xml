@@ -19,8 +19,10 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>config/prometheus-rules.yml</include>
         <include>config/rehearsal.conf</include>
         <include>docs/**</include>
         <include>examples/**</include>

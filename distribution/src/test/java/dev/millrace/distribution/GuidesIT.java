@@ -1,9 +1,13 @@
 package dev.millrace.distribution;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The archive, installed and used by the very commands that its guides give. */
 final class GuidesIT {
     private static final String INSTALL = "install.md";
+    private static final String MODULES_OF_ANY_JRE = "java.se,jdk.management,jdk.unsupported,jdk.zipfs";
     private static final boolean LONG = Boolean.getBoolean("millrace.long");
 
     @TempDir
@@ -57,10 +62,25 @@ final class GuidesIT {
         Files.createSymbolicLink(
                 Files.createDirectory(folder.resolve("bin")).resolve("java"), java.resolve("bin/java"));
 
-        String output =
-                machine.run("JAVA_HOME=%1$s $MILLRACE/bin/millrace demo --no-web --data %1$s/demo".formatted(folder));
+        String output = machine.run("""
+                export JAVA_HOME=%1$s JAVA_OPTS="$JAVA_OPTS --limit-modules %2$s"
+                $MILLRACE/bin/millrace demo --no-web --data %1$s/demo
+                """.formatted(folder, MODULES_OF_ANY_JRE));
 
         assertThat(output).contains(".log: ", ".parquet: ", "Wrote 1,000 rows to the table");
+    }
+
+    @Test
+    void theServiceServesTheCanvas() throws Exception {
+        assumeTrue(Files.exists(Machine.CHECKOUT.resolve("ui/target/canvas")), "The canvas needs Node.");
+        machine.run("systemctl stop millrace; systemctl start millrace");
+        Path address = root.resolve("var/lib/millrace/data/address");
+        await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(address));
+
+        try (InputStream page =
+                URI.create(Files.readString(address).strip()).toURL().openStream()) {
+            assertThat(page).asString(UTF_8).contains("<script type=\"module\"");
+        }
     }
 
     @Test
@@ -93,13 +113,15 @@ final class GuidesIT {
         await().atMost(Duration.ofMinutes(2)).until(() -> Files.notExists(input));
 
         machine.follow(INSTALL, "Backing up");
+        assertThat(machine.run("stat -c %a millrace-backup.tar.gz millrace-settings.tar.gz"))
+                .isEqualTo("600\n600\n");
         // The next release is this one under another name. Its archive adds nothing to what is linked here.
         machine.run("cp -al $MILLRACE /opt/millrace-next; tar -czf millrace-next.tar.gz -T /dev/null");
         machine.follow(INSTALL, "Upgrading");
         machine.follow(INSTALL, "Going back");
         assertThat(deliverQueued()).isEqualTo(rows);
 
-        machine.run("rm -r /var/lib/millrace/collect");
+        machine.run("rm -r /var/lib/millrace/collect /etc/millrace");
         machine.follow(INSTALL, "Restoring");
         assertThat(deliverQueued()).isEqualTo(rows);
     }
