@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The archive, installed and used by the very commands that its guides give. */
 final class GuidesIT {
     private static final String INSTALL = "install.md";
-    private static final String MODULES_OF_ANY_JRE = "java.se,jdk.management,jdk.unsupported,jdk.zipfs";
+    private static final String MODULES_OF_ANY_JRE = "java.se,jdk.httpserver,jdk.management,jdk.unsupported,jdk.zipfs";
     private static final boolean LONG = Boolean.getBoolean("millrace.long");
 
     @TempDir
