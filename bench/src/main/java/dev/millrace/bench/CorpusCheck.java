@@ -52,7 +52,9 @@ final class CorpusCheck {
         Report.print("Flume configs checked", configs.size(), "the errors are in " + list);
         Report.atLeast(
                 "Configs that pass",
-                configs.stream().filter(config -> config.plan().isPresent()).count(),
+                (double) configs.stream()
+                        .filter(config -> config.plan().isPresent())
+                        .count(),
                 FLUME_GOAL);
     }
 
