@@ -22,6 +22,7 @@ public final class Slices implements Content {
     private static final int PLAIN = 0;
     private static final int FRAMED = 1;
     private static final int INLINE_SEGMENT = 0;
+    private static final ThreadLocal<int[]> OPENS_OF_THREAD = ThreadLocal.withInitial(() -> new int[1]);
 
     private final ContentStore store;
     private final List<Piece> pieces;
@@ -184,8 +185,14 @@ public final class Slices implements Content {
         return opens;
     }
 
+    /** A number that changes whenever the calling thread opens any content. */
+    public static int opensOfThread() {
+        return OPENS_OF_THREAD.get()[0];
+    }
+
     PiecesInput input() {
         opens++;
+        OPENS_OF_THREAD.get()[0]++;
         return new PiecesInput(store, pieces);
     }
 

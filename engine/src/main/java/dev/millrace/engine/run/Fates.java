@@ -46,6 +46,11 @@ final class Fates {
         accountedFor.clear();
     }
 
+    /** Clones share their content, so another processor may have opened it meanwhile. */
+    void readNothing() {
+        arrivals.clear();
+    }
+
     /** Call this before any output is passed on, or what a fused step reads would count here too. */
     void countReads(Tally tally) {
         for (Arrival arrival : arrivals) {

@@ -4,6 +4,7 @@ import dev.millrace.api.DataException;
 import dev.millrace.api.FlowFile;
 import dev.millrace.api.Outputs;
 import dev.millrace.api.UnavailableException;
+import dev.millrace.engine.content.Slices;
 import dev.millrace.engine.provenance.Event;
 import dev.millrace.engine.store.Item;
 import dev.millrace.engine.store.QueueName;
@@ -29,7 +30,11 @@ final class StepCall extends ProcessorWorkspace implements Outputs {
     static void run(StepNode step, Work work, QueueName from, Item input, int retries) {
         StepCall call = new StepCall(step, work);
         call.arrived(input);
+        int opens = Slices.opensOfThread();
         call.apply(input);
+        if (Slices.opensOfThread() == opens) {
+            call.fates.readNothing();
+        }
         Retry retry = step.plan.retry();
         if (retry.times() > 0 && call.routed.stream().anyMatch(each -> retry.applies(each.relationship(), retries))) {
             work.penalize(from, input, retries + 1, retry.delay(retries));
