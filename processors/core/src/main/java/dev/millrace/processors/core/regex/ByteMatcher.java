@@ -79,8 +79,9 @@ public final class ByteMatcher {
         Matcher match = general.result();
         boolean found = first;
         // After an empty match, java.util.regex steps into the middle of a surrogate pair, where no byte starts.
+        // What it matches from there may hide a true match, so the search starts again after the pair.
         while (found && decoded.splitsPair(match.start())) {
-            found = general.find();
+            found = general.find(match.start() + 1);
         }
         if (found) {
             decoded.advanceTo(match.start());

@@ -72,6 +72,13 @@ final class ByteMatcherTest {
                 .isEqualTo(expected(pattern, text));
     }
 
+    @Test
+    void anEmptyMatchBeforeASurrogatePairHidesNoMatchAfterIt() {
+        ByteMatcher general = new ByteMatcher(Pattern.compile("^|.."), null);
+
+        assertThat(matches(general, "😀ab".getBytes(UTF_8))).containsExactly(0, 0, 4, 6);
+    }
+
     private Pattern pattern() {
         while (true) {
             try {
@@ -130,8 +137,8 @@ final class ByteMatcherTest {
         List<Integer> positions = new ArrayList<>();
         Matcher matcher = pattern.matcher(text);
         while (matcher.find()) {
-            if (splitsPair(text, matcher.start())) {
-                continue;
+            if (splitsPair(text, matcher.start()) && !findAfterThePair(matcher, text)) {
+                break;
             }
             for (int group = 0; group <= matcher.groupCount(); group++) {
                 positions.add(byteIndex(text, matcher.start(group)));
@@ -139,6 +146,11 @@ final class ByteMatcherTest {
             }
         }
         return positions;
+    }
+
+    private static boolean findAfterThePair(Matcher matcher, String text) {
+        return matcher.find(matcher.start() + 1)
+                && (!splitsPair(text, matcher.start()) || findAfterThePair(matcher, text));
     }
 
     private static boolean splitsPair(String text, int index) {
